@@ -1,0 +1,27 @@
+"""Ideology and persuasion techniques in political text, for spaCy."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+__all__ = ["load", "make_cluster"]
+__version__ = "0.1.0"
+
+# Imports wait until the call, so that `ideolens --help` loads neither spaCy nor torch.
+
+
+def load(name: str = "default", **overrides: Any) -> "Language":
+    """Load a bundled pipeline, `default` or `fast`. `spacy.load` calls this."""
+    from .bundled import load_bundled
+
+    return load_bundled(name, **overrides)
+
+
+def make_cluster(nlp: "Language", texts: Iterable[str]) -> "Doc":
+    """Join texts into one Doc, with its members in `doc.spans["texts"]`."""
+    from . import cluster
+
+    return cluster.make_cluster(nlp, texts)

@@ -1,0 +1,1 @@
+"""Files to records and DocBins, and results to files."""

@@ -1,0 +1,1 @@
+"""Optimizer, corpus readers and callbacks for `spacy train`."""
