@@ -1,0 +1,25 @@
+"""Precision, recall and F1 from counts. Leading axes are free, so resamples score at once."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def ratio(part: ArrayLike, whole: ArrayLike) -> np.ndarray:
+    """`part / whole`, and 0 where the whole is 0."""
+    whole = np.asarray(whole, dtype=float)
+    return np.asarray(part) / np.where(whole == 0, np.inf, whole)
+
+
+def f1(counts: np.ndarray) -> np.ndarray:
+    """The last axis holds true positives, false positives and false negatives."""
+    tp, fp, fn = np.moveaxis(counts, -1, 0)
+    return ratio(2 * tp, 2 * tp + fp + fn)
+
+
+def precision_recall_f1(counts: np.ndarray) -> dict[str, float]:
+    tp, fp, fn = counts
+    return {
+        "precision": float(ratio(tp, tp + fp)),
+        "recall": float(ratio(tp, tp + fn)),
+        "f1": float(f1(counts)),
+    }
