@@ -1,0 +1,88 @@
+"""`ideolens_aggregator`: turns the results for a cluster's texts into one result a trait."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from statistics import fmean
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..cluster import is_cluster
+from ..keys import MEMBERS_KEY, classes_by_trait
+from ..metrics.learned_pooling import LabelledCluster, Weights, fit_weights
+from ..metrics.pooling import LEARNED, Pooler
+from ..metrics.tally import Tally
+from ..metrics.traits import score_trait
+from .results import set_traits
+
+WEIGHTS_FILE = "weights.json"
+
+
+class Aggregator:
+    def __init__(self, name: str, strategy: str) -> None:
+        self.name = name
+        self.pooler = Pooler(strategy)
+
+    def __call__(self, doc: Doc) -> Doc:
+        if MEMBERS_KEY in doc.spans and (members := doc.spans[MEMBERS_KEY].attrs.get("traits")):
+            set_traits(doc, self.pooler.results(Tally.of(members)))
+        return doc
+
+    def fit(self, clusters: Iterable[LabelledCluster]) -> None:
+        """Learn from (members' held-out results, gold class by trait) pairs."""
+        self.pooler.weights = fit_weights(clusters)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        gold, predicted = defaultdict(list), defaultdict(list)
+        for example in examples:
+            if not is_cluster(example.reference):
+                continue
+            found = classes_by_trait(example.predicted.cats)
+            for trait, truth in classes_by_trait(example.reference.cats).items():
+                if any(truth.values()):
+                    scores = found.get(trait, {})
+                    gold[trait].append(max(truth, key=truth.__getitem__))
+                    predicted[trait].append(max(scores, key=scores.__getitem__, default=None))
+        by_trait = {trait: score_trait(gold[trait], predicted[trait])["macro_f1"] for trait in gold}
+        return {
+            "cluster_macro_f1": fmean(by_trait.values()) if by_trait else None,
+            "cluster_macro_f1_per_trait": by_trait or None,
+        }
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        weights = {trait: asdict(weights) for trait, weights in self.pooler.weights.items()}
+        return json.dumps(weights).encode()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self.pooler.weights = {t: Weights(**saved) for t, saved in json.loads(data).items()}
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        Path(path, WEIGHTS_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes(Path(path, WEIGHTS_FILE).read_bytes())
+
+
+@Language.factory(
+    "ideolens_aggregator",
+    assigns=["doc.cats"],
+    default_config={"strategy": LEARNED},
+    default_score_weights={"cluster_macro_f1": 1.0, "cluster_macro_f1_per_trait": None},
+)
+def make_aggregator(nlp: Language, name: str, strategy: str) -> Aggregator:
+    return Aggregator(name, strategy)
+
+
+def pooler_of(nlp: Language, strategy: str | None = None) -> Pooler:
+    """The pipeline's own way of pooling, or another strategy with the same learnt weights."""
+    own = next(
+        (pipe.pooler for _, pipe in nlp.components if isinstance(pipe, Aggregator)), Pooler()
+    )
+    return Pooler(strategy or own.strategy, own.weights)
