@@ -1,5 +1,7 @@
 """Whether a score of 0.8 is right eight times in ten."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -30,3 +32,10 @@ def expected_calibration_error(confidence: ArrayLike, correct: ArrayLike) -> flo
     bins = reliability_bins(confidence, correct)
     total = sum(b["n"] for b in bins)
     return float(sum(b["n"] / total * abs(b["confidence"] - b["accuracy"]) for b in bins))
+
+
+def calibration_report(confidence: ArrayLike, correct: ArrayLike) -> dict[str, Any]:
+    return {
+        "ece": expected_calibration_error(confidence, correct),
+        "bins": reliability_bins(confidence, correct),
+    }

@@ -115,7 +115,7 @@ def _fit_trait(
     targets = np.concatenate([[target] * len(samples) for samples, target in clusters])
     # A cluster weighs 1, half of it shared among its parts. Then all classes weigh the same.
     weight = np.concatenate(
-        [[0.5] + [0.5 / (len(s) - 1)] * (len(s) - 1) if len(s) > 1 else [1] for s, _ in clusters]
+        [[0.5] + [0.5 / (len(s) - 1)] * (len(s) - 1) if len(s) > 1 else [1.0] for s, _ in clusters]
     )
     weight *= sizes.mean() / sizes[targets]
     is_whole = np.concatenate([np.arange(len(samples)) == 0 for samples, _ in clusters])

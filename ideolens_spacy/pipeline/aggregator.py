@@ -49,9 +49,15 @@ class Aggregator:
                     gold[trait].append(max(truth, key=truth.__getitem__))
                     predicted[trait].append(max(scores, key=scores.__getitem__, default=None))
         by_trait = {trait: score_trait(gold[trait], predicted[trait])["macro_f1"] for trait in gold}
+        if not by_trait:
+            return {"cluster_macro_f1": None, "cluster_macro_f1_per_trait": None}
+        mean = fmean(by_trait.values())
         return {
-            "cluster_macro_f1": fmean(by_trait.values()) if by_trait else None,
-            "cluster_macro_f1_per_trait": by_trait or None,
+            "cluster_macro_f1": mean,
+            "cluster_macro_f1_per_trait": by_trait,
+            # `spacy evaluate` shows only the keys that stock components use.
+            "cats_score": mean,
+            "cats_score_desc": "cluster macro-F1",
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

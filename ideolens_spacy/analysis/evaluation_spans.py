@@ -1,0 +1,45 @@
+"""Scores for persuasion techniques, as spans or as the labels of paragraphs."""
+
+from array import array
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from ..metrics.bootstrap import percentile_interval, resampled_totals
+from ..metrics.calibration import calibration_report
+from ..metrics.spans import count_table, macro_f1, micro_f1, score_totals
+from ..metrics.traits import WHOLE
+
+
+class TechniqueScorer:
+    """Keeps each article's counts by label, so that articles can be resampled."""
+
+    def __init__(self) -> None:
+        self.counts: list[dict[str, list[float]]] = []
+        self.rows_by_subset: dict[str, list[int]] = defaultdict(list)
+        # Each predicted span's score and the credit that it earned, where there are scores.
+        self.confidence, self.credit = array("d"), array("d")
+
+    def add(self, counts: dict[str, list[float]], subset: str | None) -> None:
+        self.rows_by_subset[subset or WHOLE].append(len(self.counts))
+        self.counts.append(counts)
+
+    def scores(self) -> dict[str, Any]:
+        labels, table = count_table(self.counts)
+        subsets = sorted(self.rows_by_subset.items())
+        flat = table.reshape(len(table), -1)
+        resampled = np.sum([resampled_totals(flat[rows], rows) for _, rows in subsets], axis=0)
+        resampled = resampled.reshape(-1, *table.shape[1:])
+        scores = score_totals(labels, table.sum(axis=0)) | {
+            "n": len(table),
+            "micro_f1_interval": percentile_interval(micro_f1(resampled), len(table)),
+            "macro_f1_interval": percentile_interval(macro_f1(resampled), len(table)),
+            "by_subset": {
+                name: {"n": len(rows)} | score_totals(labels, table[rows].sum(axis=0))
+                for name, rows in subsets
+            },
+        }
+        if self.confidence:
+            scores["calibration"] = calibration_report(self.confidence, self.credit)
+        return scores
