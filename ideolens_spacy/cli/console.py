@@ -1,0 +1,71 @@
+"""Messages and progress, on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from ..corpus.formats.json_rows import to_line
+
+T = TypeVar("T")
+
+# Control characters, and the marks that reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+def terminal_safe(text: str) -> str:
+    """One line that shows control characters instead of obeying them."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def notify(message: str) -> None:
+    tqdm.write(terminal_safe(message), file=sys.stderr)
+
+
+def print_json_lines(rows: Iterable[dict[str, Any]]) -> None:
+    """To standard output, in UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    for row in rows:
+        sys.stdout.buffer.write(to_line(row).encode())
+    sys.stdout.buffer.flush()
+
+
+def progress(
+    items: Iterable[T],
+    description: str,
+    *,
+    total: int | None = None,
+    fraction: Callable[[], float] | None = None,
+) -> Iterator[T]:
+    """Shows the time left, from `total` or from `fraction`, such as `Corpus.fraction_read`.
+
+    A terminal gets a bar once the work has taken a moment; a log gets a line now and then.
+    """
+    on_terminal = sys.stderr.isatty()
+    layout = "{desc} {percentage:3.0f}% {bar} {elapsed} gone, {remaining} left"
+    interval = 0.2 if on_terminal else _SECONDS_BETWEEN_LOG_LINES
+    started = time.monotonic()
+    due = started + max(interval, 1)
+    bar = tqdm(
+        total=1, bar_format=layout, leave=False, disable=not on_terminal, delay=1, miniters=0
+    )
+    with bar:
+        for count, item in enumerate(items, 1):
+            yield item
+            if (now := time.monotonic()) < due:
+                continue
+            due = now + interval
+            done = min(fraction() if fraction else count / total if total else 0, 1)
+            label = f"{description}: {count:,}"
+            if on_terminal:
+                bar.set_description_str(label, refresh=False)
+                bar.update(done - bar.n)
+            else:
+                plain = layout.replace(" {bar}", ",")
+                notify(
+                    tqdm.format_meter(done, 1, now - started, prefix=label + ",", bar_format=plain)
+                )

@@ -1,0 +1,46 @@
+"""The `ideolens` command."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from ..errors import IdeoLensError
+from .console import notify
+from .convert import convert
+
+app = typer.Typer(
+    name="ideolens", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+app.command()(convert)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Ideology and persuasion techniques in political text."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Always ends in SystemExit. A fault that the user can put right is one line."""
+    try:
+        app(arguments, prog_name="ideolens")
+    except IdeoLensError as error:
+        fault = str(error)
+    except OSError as error:
+        fault = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        fault = "out of memory; try fewer or shorter texts, or --model fast"
+    notify(f"Error: {fault}")
+    sys.exit(1)

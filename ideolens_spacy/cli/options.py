@@ -1,0 +1,71 @@
+"""The options that commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from ..corpus.kinds import FORMATS
+from ..corpus.options import ReadOptions
+
+Inputs = Annotated[
+    list[Path],
+    Argument(metavar="INPUT...", help="Files, folders, archives, or - for standard input."),
+]
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="The file to write. Its ending picks the format.")
+]
+Model = Annotated[
+    str | None,
+    Option("--model", "-m", help="A folder, a package name or 'fast'. Default: the bundled one."),
+]
+GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
+Traits = Annotated[
+    list[str] | None, Option("--traits", help="Label columns: repeat it, or use commas.")
+]
+By = Annotated[list[str] | None, Option("--by", help="The column that names a text's cluster.")]
+
+_READING: dict[str, tuple[Any, str]] = {
+    "text_column": (str | None, "The column that holds the text."),
+    "id_column": (str | None, "The column that holds the id."),
+    "speaker_column": (str | None, "The column that names the speaker or author."),
+    "split": (Literal["train", "dev", "test", "all"] | None, "The part of a folder or archive."),
+    "format": (str | None, f"Overrides the ending: {', '.join(FORMATS)}."),
+    "encoding": (str | None, "Such as cp1252. Default: detected."),
+    "delimiter": (str | None, "One character, or 'tab'. Default: detected."),
+    "sheet": (str | None, "The sheet of a workbook."),
+    "skip_bad": (bool, "List broken rows and go on without them."),
+}
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer --text-column and the rest in place of the command's `reading: ReadOptions`."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        reading = ReadOptions(**{name: arguments.pop(name) for name in _READING})
+        command(reading=reading, **arguments)
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=getattr(ReadOptions, name),
+            annotation=Annotated[
+                kind, Option("--" + name.replace("_", "-"), help=text, rich_help_panel="Reading")
+            ],
+        )
+        for name, (kind, text) in _READING.items()
+    ]
+    wrapper.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in own + shared}
+    return wrapper
+
+
+def names(values: list[str] | None) -> list[str]:
+    """`--traits a,b --traits c` is three names."""
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]

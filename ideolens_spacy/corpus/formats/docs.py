@@ -1,0 +1,68 @@
+"""spaCy's DocBin, read as rows."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from ...cluster import is_cluster, members
+from ...keys import GOLD_KEY, SPANS_KEY, classes_by_trait
+from ...record import LabelledSpan, Record
+from .. import limits
+from ..source import Source
+from .damage import reported_as_damaged
+
+# Where a stock spancat keeps its spans.
+_STOCK_SPANS_KEY = "sc"
+_PLAIN_TRAIT = "label"
+
+
+def read(source: Source) -> Iterator[Record]:
+    """A Doc that does not carry an id gets an empty one."""
+    with reported_as_damaged(source, "a DocBin"):
+        content = source.read_bytes()
+        _check_size(source.name, content)
+        for doc in DocBin().from_bytes(content).get_docs(spacy.vocab.Vocab()):
+            yield from _records(doc)
+
+
+def _check_size(name: str, content: bytes) -> None:
+    unpacker = zlib.decompressobj()
+    size = 0
+    for start in range(0, len(content), 1 << 14):
+        size += len(unpacker.decompress(content[start : start + (1 << 14)]))
+        limits.check_unpacked_size(name, size, len(content))
+
+
+def _records(doc: Doc) -> Iterator[Record]:
+    gold = doc.user_data.get(GOLD_KEY, {})
+    known: dict[str, Any] = {"speaker": gold.get("speaker"), "subset": gold.get("subset")}
+    if is_cluster(doc):
+        texts = members(doc)
+        stored = gold.get("members") or [{}] * len(texts)
+        for text, member in zip(texts, stored, strict=True):
+            yield Record(
+                member.get("id", ""),
+                member.get("text", text.text),
+                dict(member.get("meta", {})),
+                _traits(doc),
+                cluster=gold.get("id"),
+                **known,
+            )
+        return
+    record = Record(gold.get("id", ""), doc.text, dict(gold.get("meta", {})), _traits(doc), **known)
+    group = doc.spans.get(SPANS_KEY, doc.spans.get(_STOCK_SPANS_KEY))
+    if group is not None:
+        in_doc = [(span.start_char, span.end_char, span.label_) for span in group]
+        record.spans = [LabelledSpan(*span) for span in gold.get("spans") or in_doc]
+        record.unknown_labels = tuple(group.attrs.get("unknown_labels", ()))
+    yield record
+
+
+def _traits(doc: Doc) -> dict[str, str]:
+    """Only a class marked 1.0 is gold. Cats without a colon are one trait, `label`."""
+    traits = classes_by_trait(doc.cats) or {_PLAIN_TRAIT: doc.cats}
+    marked = {t: [c for c, score in scores.items() if score == 1] for t, scores in traits.items()}
+    return {trait: classes[0] for trait, classes in marked.items() if len(classes) == 1}

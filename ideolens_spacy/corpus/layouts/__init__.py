@@ -1,0 +1,1 @@
+"""Corpora whose file names and columns carry a meaning of their own."""

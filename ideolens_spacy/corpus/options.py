@@ -1,0 +1,31 @@
+"""How to read a corpus: what the commands' options come down to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Notify = Callable[[str], None]
+
+
+@dataclass
+class ReadOptions:
+    text_column: str | None = None
+    id_column: str | None = None
+    speaker_column: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    # Overrides the format that a file's ending gives.
+    format: str | None = None
+    skip_bad: bool = False
+    # Read gold traits and spans. Otherwise label columns are only metadata.
+    labelled: bool = False
+    # Label columns that must exist.
+    traits: list[str] | None = None
+    # Label columns to take where they exist, when `traits` is not given: a model's own, say.
+    known_traits: list[str] = field(default_factory=list)
+    # The columns whose values name a record's cluster.
+    by: list[str] = field(default_factory=list)
+    # train, dev, test or all: which part of a folder or archive to read.
+    split: str | None = None
+    # Without `split`, the first of these that a folder holds is read. Empty means all.
+    preferred_splits: tuple[str, ...] = ()

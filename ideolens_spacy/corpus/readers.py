@@ -1,0 +1,92 @@
+"""Hands each file to the reader of its format or layout."""
+
+from collections.abc import Iterator
+
+from ..errors import IdeoLensError
+from ..record import Record
+from .formats import delimited, documents, json_rows
+from .kinds import format_of
+from .layouts import parlamint, parlamint_tei, parlamint_text, semeval
+from .options import Notify, ReadOptions
+from .row import Broken, Row
+from .source import Source
+from .table import table_records
+
+_DOCUMENT_READERS = {
+    "txt": lambda source, options, notify: source.read_text(options.encoding, notify),
+    "html": documents.read_html,
+    "pdf": documents.read_pdf,
+    "docx": documents.read_docx,
+}
+
+
+def table_rows(
+    source: Source, kind: str, options: ReadOptions, notify: Notify
+) -> Iterator[Row | Broken]:
+    # openpyxl and pyarrow are slow to import, so they wait until a file needs them.
+    if kind == "xlsx":
+        from .formats import xlsx
+
+        return xlsx.read(source, options, notify)
+    if kind == "parquet":
+        from .formats import parquet
+
+        return parquet.read(source, options, notify)
+    if kind == "lines":
+        lines = enumerate(source.lines(options.encoding, notify), 1)
+        return (Row(f"line {number}", {"text": line.rstrip("\r\n")}) for number, line in lines)
+    readers = {"jsonl": json_rows.read_lines, "json": json_rows.read_array}
+    return readers.get(kind, delimited.read)(source, options, notify)
+
+
+class FileReader:
+    def __init__(self, options: ReadOptions, notify: Notify, several: bool) -> None:
+        self._options = options
+        self._notify = notify
+        self._several = several
+        self._articles = semeval.ArticleReader(options, notify)
+        self._sittings = parlamint_tei.SittingReader(notify)
+        self.speeches_of_the_chair = 0
+
+    def read(self, source: Source, file_id: str) -> Iterator[Record | Broken]:
+        options, notify = self._options, self._notify
+        # Row numbers repeat from one file to the next.
+        id_prefix = f"{file_id}:" if self._several else ""
+        if not options.format and semeval.is_article(source):
+            yield from self._articles.read(source, file_id)
+            return
+        if not options.format and parlamint_text.is_sitting(source):
+            yield from self._speeches(parlamint_text.read(source, options, notify))
+            return
+        try:
+            kind = format_of(source, options)
+            is_document = kind in _DOCUMENT_READERS
+            text = _DOCUMENT_READERS[kind](source, options, notify) if is_document else None
+        except IdeoLensError as error:
+            if not self._several:
+                raise
+            # Among many files, an unreadable text is like a broken row of a table.
+            yield Broken("", str(error))
+            return
+        if text is not None:
+            yield Record(file_id, text)
+        elif kind == "tei":
+            yield from self._speeches(self._sittings.read(source))
+        elif kind == "docbin":
+            from .formats import docs
+
+            for number, record in enumerate(docs.read(source), 1):
+                record.id = record.id or f"{id_prefix}{number}"
+                yield record
+        else:
+            rows = table_rows(source, kind, options, notify)
+            yield from table_records(source, rows, id_prefix, options, notify)
+
+    def _speeches(self, items: Iterator[Record | Broken]) -> Iterator[Record | Broken]:
+        """The chair speaks for no party, so is left out where labels are read."""
+        for item in items:
+            by_chair = isinstance(item, Record) and item.meta["role"] == parlamint.CHAIR
+            if by_chair and self._options.labelled:
+                self.speeches_of_the_chair += 1
+            else:
+                yield item
