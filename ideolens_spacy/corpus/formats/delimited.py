@@ -142,7 +142,7 @@ def _split(
 
 
 def _is_one_cut_cell(lines: list[str]) -> bool:
-    return len(lines) > 1 and not any("\t" in line for line in lines[1:])
+    return not any("\t" in line for line in lines[1:])
 
 
 def _are_whole_rows(lines: list[str], tabs: int) -> bool:
