@@ -1,0 +1,76 @@
+"""Fill a template and make it one file that loads nothing and runs only our own scripts."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..keys import OUT_OF_SCOPE
+from . import heat, marks, techniques, wording
+
+PLOTLY = "plotly.min.js"
+STYLES = ("page.css", "texts.css")
+CHART_SCRIPTS = (PLOTLY, "charts.js")
+TEXT_SCRIPTS = ("filters.js", "details.js")
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(
+    percent=wording.percent,
+    rate=wording.rate,
+    count_of=wording.count,
+    shorten=wording.shorten,
+    technique=techniques.describe,
+    by_category=techniques.by_category,
+    shade=heat.shade,
+    cut=marks.cut,
+    # ASCII, so that a value comes back from an attribute as it went in.
+    key=json.dumps,
+)
+_templates.globals.update(
+    REASONS=wording.REASONS, OUT_OF_SCOPE=OUT_OF_SCOPE, highest_rate=heat.highest_rate
+)
+
+
+def render(template: str, scripts: Iterable[str], **values: Any) -> str:
+    scripts = tuple(scripts)
+    page = _templates.get_template(template).render(
+        policy=policy(scripts),
+        styles=[_source(name) for name in STYLES],
+        scripts=[_source(name) for name in scripts],
+        **values,
+    )
+    # JSON input can hold half of a surrogate pair, which cannot be written as UTF-8.
+    return page.encode("utf-8", "replace").decode("utf-8")
+
+
+def policy(scripts: Iterable[str], also: str = "") -> str:
+    """A Content-Security-Policy that allows these scripts, our styles and the `also` source."""
+    script_hashes = " ".join(_hash(_source(name)) for name in scripts)
+    # Plotly adds its rules to a style element that it creates empty.
+    style_hashes = " ".join(_hash(style) for style in ("", *map(_source, STYLES)))
+    return (
+        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+        f"script-src {script_hashes} {also}; style-src {style_hashes} {also}"
+    )
+
+
+@cache
+def _source(name: str) -> str:
+    folder = files("plotly") / "package_data" if name == PLOTLY else files(__package__) / "static"
+    return (folder / name).read_text(encoding="utf-8")
+
+
+@cache
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

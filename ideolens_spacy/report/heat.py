@@ -1,0 +1,17 @@
+"""The shades of a heat map's cells."""
+
+import math
+from typing import Any
+
+# As many as the style sheet has.
+SHADES = 8
+
+
+def shade(value: float, highest: float) -> str:
+    """A cell's class. Only zero is blank."""
+    return f"heat{math.ceil(SHADES * (value / highest)) if value > 0 else 0}"
+
+
+def highest_rate(profiles: list[dict[str, Any]], voice: str) -> float:
+    rates = (rate for profile in profiles for rate in profile["techniques"][voice].values())
+    return max(rates, default=0.0)
