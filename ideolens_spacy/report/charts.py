@@ -33,7 +33,7 @@ def axis_chart(series: dict[str, list[Point]], ends: tuple[str, str] | None) -> 
     places = list(dict.fromkeys(point.place for points in series.values() for point in points))
     traces = []
     for number, (name, points) in enumerate(series.items()):
-        shift = 0.7 * ((number + 0.5) / len(series) - 0.5)
+        shift = 0.7 * _shift(number, len(series))
         traces.append(
             _trace(number, name, points, as_share=True)
             | {
@@ -61,22 +61,26 @@ def axis_chart(series: dict[str, list[Point]], ends: tuple[str, str] | None) -> 
 
 def time_chart(series: dict[str, list[Point]], title: str, *, as_share: bool) -> Figure:
     """A line a series. Places are years ("2024") or months ("2024-03")."""
+    places = {point.place for points in series.values() for point in points}
+    positions = {place: _position(place) for place in sorted(places)}
     traces = [
         _trace(number, name, points, as_share=as_share)
         | {
-            "x": [_first_day(point.place) for point in points],
+            "x": [positions[point.place] + 0.4 * _shift(number, len(series)) for point in points],
             "y": [point.value for point in points],
-            "error_y": _error_bars(number, points) | {"thickness": 1},
+            "error_y": _error_bars(number, points) | {"thickness": 0.6},
             "mode": "lines+markers",
         }
         for number, (name, points) in enumerate(series.items())
     ]
-    periods = sorted({point.place for points in series.values() for point in points})
-    ticks = periods[:: 1 + len(periods) // 13]
-    x_axis = _axis(type="date", tickvals=list(map(_first_day, ticks)), ticktext=ticks)
+    ticks = list(positions)[:: 1 + len(positions) // 13]
+    x_axis = _axis(tickvals=[positions[tick] for tick in ticks], ticktext=ticks, showgrid=False)
     scale = {"range": [-0.03, 1.03], "tickformat": ".0%"} if as_share else {"rangemode": "tozero"}
     y_axis = _axis(title={"text": _plain(title, 40)}, **scale)
-    return {"data": traces, "layout": _layout(x_axis, y_axis, 360, legend=len(series) > 1)}
+    return {
+        "data": traces,
+        "layout": _layout(x_axis, y_axis, 300 + 20 * len(series), legend=len(series) > 1),
+    }
 
 
 def reliability_chart(bins: list[dict[str, Any]]) -> Figure:
@@ -113,8 +117,14 @@ def _two_lines(text: str) -> str:
     return "<br>".join(_plain(line, 20) for line in lines)
 
 
-def _first_day(period: str) -> str:
-    return f"{period}-01-01"[:10]
+def _position(period: str) -> int:
+    year, _, month = period.partition("-")
+    return 12 * int(year) + int(month) if month else int(year)
+
+
+def _shift(number: int, n_series: int) -> float:
+    """Sets series side by side, so that their intervals do not hide each other."""
+    return (number + 0.5) / n_series - 0.5
 
 
 def _trace(number: int, name: str, points: list[Point], *, as_share: bool) -> dict[str, Any]:
@@ -128,7 +138,7 @@ def _trace(number: int, name: str, points: list[Point], *, as_share: bool) -> di
         return "<br>".join(_plain(line, 80) for line in lines)
 
     colour = COLOURS[number % MAX_SERIES]
-    marker = {"color": colour, "symbol": MARKERS[number % MAX_SERIES], "size": 10}
+    marker = {"color": colour, "symbol": MARKERS[number % MAX_SERIES], "size": 9}
     ring = {"color": "black", "width": [3 if point.corrected else 0 for point in points]}
     return {
         "name": _plain(name, 30),

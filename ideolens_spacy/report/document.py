@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -33,6 +34,7 @@ _templates.filters.update(
     technique=techniques.describe,
     by_category=techniques.by_category,
     shade=heat.shade,
+    rate_shade=heat.rate_shade,
     cut=marks.cut,
     # ASCII, so that a value comes back from an attribute as it went in.
     key=json.dumps,
@@ -42,8 +44,7 @@ _templates.globals.update(
 )
 
 
-def render(template: str, scripts: Iterable[str], **values: Any) -> str:
-    scripts = tuple(scripts)
+def render(template: str, scripts: Sequence[str], **values: Any) -> str:
     page = _templates.get_template(template).render(
         policy=policy(scripts),
         styles=[_source(name) for name in STYLES],
@@ -54,11 +55,11 @@ def render(template: str, scripts: Iterable[str], **values: Any) -> str:
     return page.encode("utf-8", "replace").decode("utf-8")
 
 
-def policy(scripts: Iterable[str], also: str = "") -> str:
+def policy(scripts: Sequence[str], also: str = "") -> str:
     """A Content-Security-Policy that allows these scripts, our styles and the `also` source."""
     script_hashes = " ".join(_hash(_source(name)) for name in scripts)
-    # Plotly adds its rules to a style element that it creates empty.
-    style_hashes = " ".join(_hash(style) for style in ("", *map(_source, STYLES)))
+    styles = [*map(_source, STYLES), *(_plotly_styles() if PLOTLY in scripts else ())]
+    style_hashes = " ".join(map(_hash, styles))
     return (
         "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
         f"script-src {script_hashes} {also}; style-src {style_hashes} {also}"
@@ -69,6 +70,12 @@ def policy(scripts: Iterable[str], also: str = "") -> str:
 def _source(name: str) -> str:
     folder = files("plotly") / "package_data" if name == PLOTLY else files(__package__) / "static"
     return (folder / name).read_text(encoding="utf-8")
+
+
+@cache
+def _plotly_styles() -> list[str]:
+    """Plotly adds an empty style element, to fill with rules, and one for its maps."""
+    return ["", *re.findall(r"textContent=`(\.maplibregl[^`]*)`", _source(PLOTLY))]
 
 
 @cache

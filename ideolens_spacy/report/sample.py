@@ -24,6 +24,7 @@ class ShownText(NamedTuple):
     meta: dict[str, str]
     text: str
     full_length: int
+    n_spans: int
     traits: dict[str, Any]
     spans: list[dict[str, Any]]
 
@@ -75,6 +76,7 @@ def _trim(position: int, record: Record, result: dict[str, Any], group: str | No
         },
         text=record.text[:MAX_TEXT_CHARACTERS],
         full_length=len(record.text),
+        n_spans=len(result.get("spans", [])),
         traits=result.get("traits", {}),
         spans=[span for span in result.get("spans", []) if span["start"] < MAX_TEXT_CHARACTERS],
     )

@@ -42,7 +42,7 @@ class Timeline:
             if not when or (period == "month" and len(self._periods[period]) > MAX_MONTHS):
                 del self._periods[period]
                 continue
-            for by_group in {False, self._by_group}:
+            for by_group in {False, self.by_group}:
                 if (period, by_group) not in self._profilers:
                     self._profilers[period, by_group] = Profiler(
                         Grouping(["series", period]),
@@ -58,18 +58,18 @@ class Timeline:
     def profiles(self, span_labels: Iterable[str]) -> list[dict[str, Any]]:
         """As `--period` gives them, but each `id` names the group of all periods, if any."""
         profiler = self._profilers.get(
-            ("month" if "month" in self._periods else "year", self._by_group)
+            ("month" if "month" in self._periods else "year", self.by_group)
         )
         if profiler is None:
             return []
         profiler.span_labels = list(span_labels)
         return [
-            profile | {"id": profile["group"]["series"] if self._by_group else None}
+            profile | {"id": profile["group"]["series"] if self.by_group else None}
             for profile in profiler.profiles()
         ]
 
     @property
-    def _by_group(self) -> bool:
+    def by_group(self) -> bool:
         return 0 < len(self._groups) <= MAX_GROUPS
 
     def _date_of(self, record: Record) -> str | None:

@@ -12,6 +12,7 @@
   }
 
   function tagsAt(target) {
+    if (target.matches(".tag")) return [target];
     const tags = [];
     for (let part = target; part.matches("[data-mark]"); part = part.parentElement) {
       tags.push(part.closest(".body").querySelector(`.tag[data-mark="${part.dataset.mark}"]`));
@@ -56,6 +57,11 @@
     popover.replaceChildren(...tags.map(explanation));
     highlight(tags[0]);
     openBelow(target.getBoundingClientRect());
+  });
+  list.addEventListener("keydown", (event) => {
+    if (!event.target.matches(".tag") || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    event.target.click();
   });
   for (const type of ["mouseover", "focusin"]) {
     list.addEventListener(type, ({ target }) => highlight(target.closest(".tag")));

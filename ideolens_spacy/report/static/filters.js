@@ -102,14 +102,14 @@
   }
 
   // From a chart or table above to the texts behind it.
-  function leadTo({ group, result, technique, voice }) {
+  function leadTo({ group, result, technique, voice, place = "texts" }) {
     reset();
     byId("group").value = group ?? "";
     byId("result").value = result ?? "";
     byId("voice").value = voice ?? "";
     if (technique !== undefined) onlyTechnique(technique);
     restart();
-    byId("texts").scrollIntoView();
+    byId(place).scrollIntoView();
   }
 
   const actions = {
