@@ -29,17 +29,19 @@ class TechniqueScorer:
         labels, table = count_table(self.counts)
         subsets = sorted(self.rows_by_subset.items())
         flat = table.reshape(len(table), -1)
-        resampled = np.sum([resampled_totals(flat[rows], rows) for _, rows in subsets], axis=0)
+        rng = np.random.default_rng(0)
+        resampled = np.sum([resampled_totals(flat[rows], rows, rng) for _, rows in subsets], axis=0)
         resampled = resampled.reshape(-1, *table.shape[1:])
         scores = score_totals(labels, table.sum(axis=0)) | {
             "n": len(table),
-            "micro_f1_interval": percentile_interval(micro_f1(resampled), len(table)),
-            "macro_f1_interval": percentile_interval(macro_f1(resampled), len(table)),
             "by_subset": {
                 name: {"n": len(rows)} | score_totals(labels, table[rows].sum(axis=0))
                 for name, rows in subsets
             },
         }
+        for name, metric in (("micro_f1", micro_f1), ("macro_f1", macro_f1)):
+            interval = percentile_interval(scores[name], metric(resampled), len(table))
+            scores[f"{name}_interval"] = interval
         if self.confidence:
             scores["calibration"] = calibration_report(self.confidence, self.credit)
         return scores

@@ -1,7 +1,6 @@
 """Scores for traits, at the level of the text or, where the gold has them, the cluster."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -11,24 +10,8 @@ from ..metrics.bootstrap import percentile_interval, resampled_totals
 from ..metrics.calibration import calibration_report
 from ..metrics.counts import ratio
 from ..metrics.pooling import most_probable
-from ..metrics.tally import Member
 from ..metrics.traits import WHOLE, confusion_cells, macro_f1, score_trait
-
-_NO_RESULT: dict[str, Any] = {"label": None, "scores": {}}
-
-
-@dataclass(slots=True)
-class Case:
-    """A text or a cluster, with its gold classes and what was predicted for it."""
-
-    gold: dict[str, str]
-    results: Member
-    subset: str | None = None
-    speaker: str | None = None
-    is_cluster: bool = False
-
-    def result(self, trait: str) -> dict[str, Any]:
-        return dict(self.results.get(trait, _NO_RESULT))
+from .evaluation_cases import Case
 
 
 def score_cases(cases: list[Case]) -> dict[str, Any]:
@@ -40,26 +23,30 @@ def score_cases(cases: list[Case]) -> dict[str, Any]:
     for trait in traits:
         rows = [i for i, case in enumerate(cases) if trait in case.gold]
         scores[trait] |= {
-            "macro_f1_interval": percentile_interval(resampled[trait], len(set(units[rows]))),
+            "macro_f1_interval": percentile_interval(
+                scores[trait]["macro_f1"], resampled[trait], len(set(units[rows]))
+            ),
             "resampled": min(kinds[i] for i in rows),
         }
-    mean = np.mean(list(resampled.values()), axis=0)
+    mean = fmean(score["macro_f1"] for score in scores.values())
+    means = np.mean(list(resampled.values()), axis=0)
     return {
         "traits": scores,
-        "mean_macro_f1": fmean(score["macro_f1"] for score in scores.values()),
-        "mean_macro_f1_interval": percentile_interval(mean, len(set(units))),
+        "mean_macro_f1": mean,
+        "mean_macro_f1_interval": percentile_interval(mean, means, len(set(units))),
     }
 
 
 def _score(trait: str, cases: list[Case]) -> dict[str, Any]:
     gold = [case.gold[trait] for case in cases]
-    results = [case.result(trait) for case in cases]
+    results = [case.results[trait] for case in cases]
     predicted = [most_probable(result) for result in results]
     subsets = np.array([case.subset or WHOLE for case in cases])
     labelled = np.array([result["label"] is not None for result in results])
     correct = np.array([g == p for g, p in zip(gold, predicted, strict=True)])
 
-    scores = score_trait(gold, predicted, subsets.tolist()) | _coverage(labelled, correct)
+    scores = score_trait(gold, predicted, subsets.tolist())
+    scores |= _coverage(labelled, correct)
     scores["level"] = "cluster" if any(case.is_cluster for case in cases) else "text"
     for name, within in scores["by_subset"].items():
         within |= _coverage(labelled[subsets == name], correct[subsets == name])
@@ -99,10 +86,11 @@ def _resampled_macro_f1(
         rows_by_subset[case.subset].append(i)
     sums: dict[str, Any] = dict.fromkeys(traits, 0)
     n_subsets: dict[str, Any] = dict.fromkeys(traits, 0)
+    rng = np.random.default_rng(0)
     for rows in rows_by_subset.values():
         tables = [_one_hot_confusions([cases[i] for i in rows], trait) for trait in traits]
         flat = [table.reshape(len(rows), -1) for table in tables]
-        totals = resampled_totals(np.hstack(flat), units[rows])
+        totals = resampled_totals(np.hstack(flat), units[rows], rng)
         parts = np.split(totals, np.cumsum([table.shape[1] for table in flat])[:-1], axis=1)
         for trait, table, part in zip(traits, tables, parts, strict=True):
             sums[trait] += macro_f1(part.reshape(len(part), *table.shape[1:]))
@@ -113,7 +101,7 @@ def _resampled_macro_f1(
 def _one_hot_confusions(cases: list[Case], trait: str) -> np.ndarray:
     rows = [i for i, case in enumerate(cases) if trait in case.gold]
     classes, cells = confusion_cells(
-        [cases[i].gold[trait] for i in rows], [most_probable(cases[i].result(trait)) for i in rows]
+        [cases[i].gold[trait] for i in rows], [most_probable(cases[i].results[trait]) for i in rows]
     )
     size = len(classes)
     table = np.zeros((len(cases), size * (size + 1)), dtype=np.int8)

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..corpus.header import fold
+from ..corpus.read import CLUSTER_SEPARATOR
+from ..corpus.row import BrokenRow, as_typed
 from ..errors import IdeoLensError
 from ..record import Record
 
@@ -34,11 +37,14 @@ def period_of(date: Any, period: str) -> str | None:
 
 def cell(record: Record, column: str) -> str | None:
     """A column's value whatever its header's case: "" if blank, None if there is no such column."""
-    wanted = column.strip().casefold()
-    for name, value in record.meta.items():
-        if name.strip().casefold() == wanted:
-            return "" if value is None else str(value).strip()
-    return None
+    name = column if column in record.meta else None
+    name = name or next((name for name in record.meta if fold(name) == fold(column)), None)
+    if name is None:
+        return None
+    try:
+        return as_typed(record.meta[name]).strip()
+    except BrokenRow as error:
+        raise IdeoLensError(f"Text {record.id}: {column} {error}") from None
 
 
 @dataclass
@@ -76,4 +82,4 @@ class Grouping:
 
 
 def group_id(group: dict[str, str]) -> str:
-    return " / ".join(group.values())
+    return CLUSTER_SEPARATOR.join(group.values())

@@ -17,7 +17,8 @@ MIN_CODED = 10
 
 def trait_profile(pooler: Pooler, spread: Spread, trait: str) -> dict[str, Any]:
     tally, layout = spread.tally, spread.layout
-    result = pooler.result(tally, trait) | {
+    result = pooler.result(tally, trait)
+    result |= {
         "n_abstained": tally.n_abstained(trait),
         "n_out_of_scope": tally.n_texts - tally.n_in_scope(trait),
         "resampled": "speakers" if len(spread.speakers(trait)) > 1 else "texts",

@@ -1,5 +1,6 @@
 """From a cluster's running sums to one result a trait."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -95,7 +96,7 @@ def _out_of_scope(tally: Tally, trait: str) -> dict[str, Any]:
     }
 
 
-def most_probable(result: dict[str, Any]) -> str | None:
+def most_probable(result: Mapping[str, Any]) -> str | None:
     """The class that metrics and submissions take, whether or not the model abstained."""
     scores = result["scores"]
     return result["label"] or max(scores, key=scores.__getitem__, default=None)

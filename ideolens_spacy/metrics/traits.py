@@ -46,9 +46,9 @@ def score_trait(
     names = [WHOLE] * len(gold) if subsets is None else [name or WHOLE for name in subsets]
     found, subset_of = np.unique(names, return_inverse=True)
     size = len(classes)
-    confusions = np.zeros((len(found), size * (size + 1)), dtype=int)
-    np.add.at(confusions, (subset_of, cells), 1)
-    confusions = confusions.reshape(len(found), size, size + 1)
+    flat = np.zeros((len(found), size * (size + 1)), dtype=int)
+    np.add.at(flat, (subset_of, cells), 1)
+    confusions = flat.reshape(len(found), size, size + 1)
     by_subset = {
         str(name): _score(classes, confusion)
         for name, confusion in zip(found, confusions, strict=True)

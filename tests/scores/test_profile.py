@@ -150,6 +150,18 @@ def test_intervals_cover_the_truth(text, learned, strategy, n_units, by_speaker)
         assert np.mean(widths) < 0.25
 
 
+@pytest.mark.parametrize("n_speakers", [5, 10])
+def test_coverage_dips_only_a_little_for_few_speakers_in_two_camps(text, n_speakers):
+    rng = np.random.default_rng(0)
+    covered = []
+    for _ in range(300):
+        camps = enumerate(rng.choice([0.1, 0.9], n_speakers))
+        texts = [(text(p), str(i)) for i, p in camps for _ in range(rng.geometric(0.3))]
+        low, high = side(texts)["interval"]["left"]
+        covered.append(low <= 0.5 <= high)
+    assert np.mean(covered) >= 0.87
+
+
 def test_a_chamber_with_a_majority_is_mixed_and_a_party_is_not(author, learned):
     rng = np.random.default_rng(0)
 
