@@ -2,8 +2,8 @@
 
 import re
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
+from time import monotonic
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -48,7 +48,7 @@ def progress(
     on_terminal = sys.stderr.isatty()
     layout = "{desc} {percentage:3.0f}% {bar} {elapsed} gone, {remaining} left"
     interval = 0.2 if on_terminal else _SECONDS_BETWEEN_LOG_LINES
-    started = time.monotonic()
+    started = monotonic()
     due = started + max(interval, 1)
     bar = tqdm(
         total=1, bar_format=layout, leave=False, disable=not on_terminal, delay=1, miniters=0
@@ -56,7 +56,7 @@ def progress(
     with bar:
         for count, item in enumerate(items, 1):
             yield item
-            if (now := time.monotonic()) < due:
+            if (now := monotonic()) < due:
                 continue
             due = now + interval
             done = min(fraction() if fraction else count / total if total else 0, 1)

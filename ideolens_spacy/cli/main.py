@@ -1,5 +1,6 @@
 """The `ideolens` command."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,13 +9,25 @@ import typer
 
 from .. import __version__
 from ..errors import IdeoLensError
+from .analyze import analyze
 from .console import notify
 from .convert import convert
+from .evaluate import evaluate
+from .profile import profile
+from .sources import sources
+from .submit import submit
+from .translate import translate
 
 app = typer.Typer(
     name="ideolens", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
+app.command()(analyze)
+app.command()(profile)
+app.command()(evaluate)
 app.command()(convert)
+app.command()(submit)
+app.command()(translate)
+app.command()(sources)
 
 
 def _print_version(asked: bool) -> None:
@@ -34,6 +47,8 @@ def _about(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in SystemExit. A fault that the user can put right is one line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a text's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="ideolens")
     except IdeoLensError as error:

@@ -6,8 +6,11 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+from defusedxml import ElementTree
 
 from ..errors import IdeoLensError
 from . import limits
@@ -46,12 +49,16 @@ def unpack(archive: Path, folder: Path) -> None:
 
 
 def office_file(source: Source) -> IO[bytes]:
-    """The bytes of an xlsx or docx file, which is a zip, once its unpacked size has passed."""
+    """The bytes of an xlsx or docx file, a zip, if it is within the limits and has no entities."""
     content = source.read_bytes()
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
-    limits.check_unpacked_size(source.name, unpacked, len(content))
-    limits.check_document_size(source.name, unpacked)
+        limits.check_unpacked_size(source.name, unpacked, len(content))
+        limits.check_document_size(source.name, unpacked)
+        for member in archive.infolist():
+            # Entities are declared before the first element. A picture is no XML, and passes.
+            with archive.open(member) as part, suppress(ElementTree.ParseError):
+                next(ElementTree.iterparse(part, events=("start",)), None)
     return io.BytesIO(content)
 
 

@@ -53,7 +53,8 @@ class Columns:
         if not named and self.names:
             longest, *others = sorted(self.names, key=lengths.__getitem__, reverse=True)
             runner_up = max((lengths[name] for name in others), default=0)
-            if len(longest.split()) > 3 or len(longest) > 30 or longest[-1:] in ".!?。":
+            is_sentence = len(longest.split()) > (3 if others else 1) or longest[-1:] in ".!?。"
+            if is_sentence or len(longest) > 30 or any(map(str.isdigit, self.names)):
                 raise self.error(
                     "its first row looks like a text, not a header; add a header row, or "
                     "give --text-column, or --format lines for a text a line"

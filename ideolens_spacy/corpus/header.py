@@ -44,15 +44,18 @@ def names_text_column(cells: Iterable[Any], text_column: str | None) -> bool:
     return any(isinstance(cell, str) and fold(cell[:200]) in wanted for cell in cells)
 
 
+def has_usual_names(cells: Iterable[Any]) -> bool:
+    return sum(isinstance(cell, str) and fold(cell[:200]) in _USUAL_NAMES for cell in cells) > 1
+
+
 def header_index(rows: Sequence[Sequence[Any]], text_column: str | None) -> int:
     """The header is the first row that names the text column, else the first with several cells."""
     widths = [sum(not is_blank(cell) for cell in row) for row in rows]
     for index, row in enumerate(rows):
-        if names_text_column(row, text_column):
-            # A data row may hold the word "speech" too; the rows above it are then as wide.
-            usual = sum(isinstance(cell, str) and fold(cell[:200]) in _USUAL_NAMES for cell in row)
-            if usual > 1 or max(widths[:index], default=0) < max(widths[index], 2):
-                return index
+        # A data row may hold the word "speech" too; the rows above it are then as wide.
+        below_titles = max(widths[:index], default=0) < max(widths[index], 2)
+        if names_text_column(row, text_column) and (below_titles or has_usual_names(row)):
+            return index
     first_filled = next((index for index, width in enumerate(widths) if width), 0)
     return next((index for index, width in enumerate(widths) if width > 1), first_filled)
 

@@ -1,7 +1,7 @@
 """Which format a file is in."""
 
 from ..errors import IdeoLensError
-from .header import names_text_column, split_roughly
+from .header import has_usual_names, names_text_column, split_roughly
 from .options import ReadOptions
 from .source import BOM, Source
 
@@ -38,19 +38,21 @@ def format_of(source: Source, options: ReadOptions) -> str:
             f"format, or name its format with --format ({', '.join(FORMATS)})"
         )
     by_ending = FORMAT_BY_ENDING.get(source.ending, "txt")
-    return _format_by_first_line(source, options) if by_ending == "txt" else by_ending
-
-
-def _format_by_first_line(source: Source, options: ReadOptions) -> str:
-    """Pipes have no ending, and Excel saves tab-separated tables as .txt."""
+    if by_ending not in ("txt", "jsonl"):
+        return by_ending
     with source.open_text(options.encoding, lambda message: None) as file:
         start = file.read(4000).removeprefix(BOM).lstrip()
-    first_line = next(iter(start.splitlines()), "")
-    if not source.ending and "".join(start.split()).startswith(('{"', '[{"')):
-        return "json" if start.startswith("[") or first_line.strip() == "{" else "jsonl"
-    cells = split_roughly(first_line)
-    # "Speech, 3 May" may well be the title of a text file, so there only tabs count.
-    could_be_table = "\t" in first_line or (not source.ending and len(start.splitlines()) > 1)
-    if could_be_table and names_text_column(cells, options.text_column):
-        return "tsv" if "\t" in first_line else "csv"
-    return "txt"
+    opening = "".join(start[:200].split())
+    if by_ending == "jsonl" or (not source.ending and opening.startswith(('{"', '[{"'))):
+        return "json" if opening.startswith("[{") or start[:2] in ("{\n", "{\r") else "jsonl"
+    # A pipe has no ending, and Excel saves tab-separated tables as .txt.
+    return "csv" if any(_is_header(line, options) for line in start.splitlines()[:5]) else "txt"
+
+
+def _is_header(line: str, options: ReadOptions) -> bool:
+    """`Speech, 3 May` may well be the title of a text, so the word alone is not enough."""
+    cells = split_roughly(line)
+    if options.text_column:
+        return names_text_column(cells, options.text_column)
+    is_plain = len(cells) > 1 and "text" in cells and all(len(c.split()) <= 3 for c in cells)
+    return names_text_column(cells, None) and ("\t" in line or is_plain or has_usual_names(cells))

@@ -1,8 +1,9 @@
 """The one way in: files, folders, archives and standard input become a stream of records."""
 
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..errors import IdeoLensError
@@ -63,18 +64,24 @@ class Corpus:
         in_file = self._current.bytes_read if self._current else 0
         return (self._bytes_done + in_file) / self._total_bytes
 
+    def started(self) -> Iterator[Record]:
+        """The records, with the first already read, so that a wrong header fails now."""
+        records = iter(self)
+        return chain([next(records)], records)
+
     def __iter__(self) -> Iterator[Record]:
         options = self._options
         wanted = set(map(trait_name, options.traits or ()))
         counts: Counter[str] = Counter()
-        traits: Counter[str] = Counter()
+        traits: dict[str, Counter[str]] = defaultdict(Counter)
         for source, record in self._whole_records(counts):
             counts["texts"] += 1
             if not options.labelled:
                 record.traits, record.spans = {}, None
             elif wanted:
                 record.traits = {t: label for t, label in record.traits.items() if t in wanted}
-            traits.update(record.traits.keys())
+            for trait, label in record.traits.items():
+                traits[trait][label] += 1
             if options.by:
                 record.cluster = _cluster(record, source, options.by)
                 counts["no cluster"] += record.cluster is None
@@ -108,7 +115,7 @@ class Corpus:
             self._bytes_done += size
         counts["chair"] = reader.speeches_of_the_chair
 
-    def _report(self, counts: Counter[str], traits: Counter[str]) -> None:
+    def _report(self, counts: Counter[str], traits: dict[str, Counter[str]]) -> None:
         if counts["skipped"]:
             self._notify(f"Skipped {counts['skipped']:,} broken row(s) or file(s), listed above")
         if counts["chair"]:
@@ -116,9 +123,10 @@ class Corpus:
         if counts["no cluster"]:
             columns = " or ".join(self._options.by)
             self._notify(f"{counts['no cluster']:,} row(s) have a blank {columns}: in no cluster")
-        if traits:
-            taken = ", ".join(f"{trait} ({count:,} texts)" for trait, count in traits.items())
-            self._notify(f"Took as traits: {taken}")
+        for trait, classes in traits.items():
+            listed = ", ".join(f"{label} {count:,}" for label, count in classes.most_common(12))
+            more = f", and {len(classes) - 12:,} more classes" if len(classes) > 12 else ""
+            self._notify(f"Took {trait!r} as a trait: {listed}{more}")
         if not counts["texts"]:
             raise IdeoLensError(f"{self._name}: holds no texts")
 

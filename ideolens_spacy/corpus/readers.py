@@ -1,6 +1,6 @@
 """Hands each file to the reader of its format or layout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..errors import IdeoLensError
 from ..record import Record
@@ -60,18 +60,15 @@ class FileReader:
             return
         try:
             kind = format_of(source, options)
-            is_document = kind in _DOCUMENT_READERS
-            text = _DOCUMENT_READERS[kind](source, options, notify) if is_document else None
+            whole = self._whole_file(source, kind, file_id)
         except IdeoLensError as error:
             if not self._several:
                 raise
-            # Among many files, an unreadable text is like a broken row of a table.
+            # Among many files, one that cannot be read is like a broken row of a table.
             yield Broken("", str(error))
             return
-        if text is not None:
-            yield Record(file_id, text)
-        elif kind == "tei":
-            yield from self._speeches(self._sittings.read(source))
+        if whole is not None:
+            yield from whole
         elif kind == "docbin":
             from .formats import docs
 
@@ -82,7 +79,15 @@ class FileReader:
             rows = table_rows(source, kind, options, notify)
             yield from table_records(source, rows, id_prefix, options, notify)
 
-    def _speeches(self, items: Iterator[Record | Broken]) -> Iterator[Record | Broken]:
+    def _whole_file(
+        self, source: Source, kind: str, file_id: str
+    ) -> Iterable[Record | Broken] | None:
+        """None for a format that is read row by row."""
+        if kind in _DOCUMENT_READERS:
+            return [Record(file_id, _DOCUMENT_READERS[kind](source, self._options, self._notify))]
+        return self._speeches(self._sittings.read(source)) if kind == "tei" else None
+
+    def _speeches(self, items: Iterable[Record | Broken]) -> Iterator[Record | Broken]:
         """The chair speaks for no party, so is left out where labels are read."""
         for item in items:
             by_chair = isinstance(item, Record) and item.meta["role"] == parlamint.CHAIR

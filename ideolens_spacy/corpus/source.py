@@ -88,6 +88,8 @@ class Source:
                 ) from None
 
     def lines(self, encoding: str | None, notify: Notify) -> Iterator[str]:
+        if self.gzipped:
+            self._meet_limit_early()
         with self.open_text(encoding, notify) as file:
             line = file.readline(limits.MAX_LINE_CHARS).removeprefix(BOM)
             number = 1
@@ -105,6 +107,12 @@ class Source:
         """The text, cut one character past the limit so that the caller can refuse it."""
         with self.open_text(encoding, notify) as file:
             return file.read(limits.MAX_TEXT_CHARS + 1)
+
+    def _meet_limit_early(self) -> None:
+        """Unpacking up to the limit takes a moment; parsing as many line breaks takes minutes."""
+        with self.open() as file:
+            for _ in range(limits.ALWAYS_UNPACKED_BYTES // 2**20 + 1):
+                file.read(2**20)
 
     def _detect_encoding(self, notify: Notify) -> str:
         with self.open() as file:

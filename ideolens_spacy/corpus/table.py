@@ -53,7 +53,8 @@ def class_name(value: Any) -> str | None:
     """`Left`, `LEFT` and `left ` are one class. None is unknown."""
     if isinstance(value, list) and len(value) <= 1:  # doccano lists a text's classes
         value = value[0] if value else None
-    name = " ".join(unicodedata.normalize("NFC", as_typed(value)).lower().split())
+    name = " ".join(unicodedata.normalize("NFKC", as_typed(value)).lower().split())
+    name = name.removesuffix(".")
     if _WHOLE_NUMBER.fullmatch(name):
         name = name.removesuffix(".0")
     return None if name in _UNKNOWN else name

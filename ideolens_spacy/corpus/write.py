@@ -25,12 +25,16 @@ def check_ending(output: Path, endings: Iterable[str]) -> str:
 
 
 def write_rows(
-    rows: Iterable[dict[str, Any]], output: Path, inputs: Iterable[str | Path] = ()
+    rows: Iterable[dict[str, Any]],
+    output: Path,
+    inputs: Iterable[str | Path] = (),
+    empty_header: Iterable[str] = (),
 ) -> None:
     """Streams, and writes whole or not at all.
 
     JSON keeps each row as it is. In a table, rows may differ in their keys, and
     a list or dict becomes JSON in its cell, so flatten what should have columns.
+    A table without rows gets `empty_header`, as pandas and R refuse an empty file.
     """
     ending = check_ending(output, JSON_ENDINGS + TABLE_ENDINGS)
     with atomic_file(output, inputs) as partial:
@@ -39,7 +43,7 @@ def write_rows(
         elif ending == ".json":
             json_rows.write_array(partial, rows)
         else:
-            _write_table(rows, partial, output)
+            _write_table(rows, partial, output, empty_header)
 
 
 @dataclass
@@ -55,7 +59,9 @@ class _Column:
         return next(iter(self.types)) if len(self.types) == 1 else str
 
 
-def _write_table(rows: Iterable[dict[str, Any]], partial: Path, output: Path) -> None:
+def _write_table(
+    rows: Iterable[dict[str, Any]], partial: Path, output: Path, empty_header: Iterable[str]
+) -> None:
     ending = output.suffix.lower()
     columns: dict[str, _Column] = {}
     # The header and the types are known only after the last row, so the rows wait on disk.
@@ -70,6 +76,7 @@ def _write_table(rows: Iterable[dict[str, Any]], partial: Path, output: Path) ->
                 _fit_workbook(row, count, columns, output)
             spool.write(json_rows.to_line(row))
         spool.seek(0)
+        columns = columns or {name: _Column() for name in empty_header}
         names = list(columns)
         cells = ([row.get(name) for name in names] for row in map(json.loads, spool))
         if ending == ".xlsx":

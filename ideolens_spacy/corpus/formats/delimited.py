@@ -45,7 +45,9 @@ def read(source: Source, options: ReadOptions, notify: Notify) -> Iterator[Row |
 
 def write(path: Path, columns: Sequence[str], rows: Iterable[list[Any]], delimiter: str) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
+        # Many a TSV has bare quotation marks. A quoted header, as R writes, shows that ours quote.
+        quoting = csv.QUOTE_NONNUMERIC if delimiter == "\t" else csv.QUOTE_MINIMAL
+        writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
         writer.writerows(map(_guard, row) for row in chain([columns], rows))
 
 
@@ -109,7 +111,7 @@ def _split(
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True
     )
-    tabs = header.count("\t") if delimiter == "\t" else 0
+    tabs = header.count("\t") if delimiter == "\t" and '"' not in header else 0
     number = 1
     while True:
         number += len(lines.taken)
@@ -124,6 +126,8 @@ def _split(
         # In a TSV, lines that are whole rows as they stand were not one quoted cell.
         suspects = lines.taken[:1] if fault else lines.taken
         if tabs and (fault or len(suspects) > 1) and _are_whole_rows(suspects, tabs):
+            if not fault:
+                notify(f"line {number}: took its quotation mark for text, and each line for a row")
             lines.keep_only_first()
             cells = lines.taken[0].rstrip("\r\n").split("\t")
         elif tabs and "end of data" in fault and _is_one_cut_cell(lines.taken):

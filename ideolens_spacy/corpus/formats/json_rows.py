@@ -1,6 +1,7 @@
 """JSON Lines, and JSON arrays of objects."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -42,8 +43,7 @@ def read_lines(source: Source, options: ReadOptions, notify: Notify) -> Iterator
         except RecursionError:
             yield Broken(place, _TOO_DEEP)
         except ValueError as error:
-            hint = "; for one JSON array, give --format json" if line.strip() in "[{" else ""
-            yield Broken(place, f"is not valid JSON ({getattr(error, 'msg', error)}){hint}")
+            yield Broken(place, f"is not valid JSON ({getattr(error, 'msg', error)})")
 
 
 def read_array(source: Source, options: ReadOptions, notify: Notify) -> Iterator[Row | Broken]:
@@ -108,6 +108,8 @@ def _checked(value: Any, depth: int) -> Any:
     """Half an emoji, left by cutting a tweet short, becomes U+FFFD, so offsets stay."""
     if isinstance(value, str):
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, float) and math.isinf(value):  # 1e999
+        return None
     if isinstance(value, list | dict) and depth > limits.MAX_JSON_DEPTH:
         raise BrokenRow(_TOO_DEEP)
     if isinstance(value, list):

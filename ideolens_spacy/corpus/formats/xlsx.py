@@ -4,7 +4,7 @@ import datetime
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from openpyxl.utils.escape import unescape
 
 from ...errors import IdeoLensError
 from ..archive import office_file
-from ..header import fold, named_rows
+from ..header import HEADER_DEPTH, fold, named_rows, names_text_column
 from ..options import Notify, ReadOptions
 from ..row import Broken, Row
 from ..source import Source
@@ -33,7 +33,10 @@ def read(source: Source, options: ReadOptions, notify: Notify) -> Iterator[Row |
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions
             book = openpyxl.load_workbook(office_file(source), read_only=True, data_only=True)
-        cells = _cells(_choose_sheet(book, source, options))
+        sheet = _choose_sheet(book, source, options)
+        if len(book.worksheets) > 1 and not options.sheet:
+            notify(f"{source.name}: reading the sheet {sheet.title!r} (choose with --sheet)")
+        cells = _cells(sheet)
         for row in named_rows(source.name, cells, options.text_column, notify):
             yield row if isinstance(row, Broken) else _join_parts(row)
 
@@ -86,10 +89,16 @@ def _choose_sheet(book: Any, source: Source, options: ReadOptions) -> Any:
     else:
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         sheets = [sheet for sheet in visible if next(_cells(sheet), None)] or visible[:1]
+        sheets = [sheet for sheet in sheets if _has_text_column(sheet, options)] or sheets
     if len(sheets) != 1:
         titles = ", ".join(sheet.title for sheet in book.worksheets)
         raise IdeoLensError(f"{source.name}: has the sheets {titles}; choose one with --sheet")
     return sheets[0]
+
+
+def _has_text_column(sheet: Any, options: ReadOptions) -> bool:
+    top = islice(_cells(sheet), HEADER_DEPTH)
+    return any(names_text_column(cells, options.text_column) for _, cells in top)
 
 
 def _cells(sheet: Any) -> Iterator[tuple[str, list[Any]]]:

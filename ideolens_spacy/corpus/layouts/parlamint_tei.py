@@ -45,7 +45,11 @@ class SittingReader:
         self._notify = notify
         self._registers: dict[tuple[Path, ...], _Register] = {}
 
-    def read(self, source: Source) -> Iterator[Record]:
+    def read(self, source: Source) -> list[Record]:
+        with reported_as_damaged(source, "a ParlaMint sitting"):
+            return list(self._speeches(source))
+
+    def _speeches(self, source: Source) -> Iterator[Record]:
         root = _parse(source)
         speeches = list(root.iter(_TEI + "u"))
         if root.tag != _TEI + "TEI":

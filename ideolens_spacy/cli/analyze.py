@@ -1,0 +1,116 @@
+"""`ideolens analyze`: one result a text."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Option
+
+from ..analysis.chunks import Result, Runner, chunked, run_here, unchunked
+from ..analysis.resume import Journal
+from ..corpus import results
+from ..corpus.atomic import atomic_file, check_output, work_path
+from ..corpus.options import ReadOptions
+from ..corpus.read import Corpus
+from ..corpus.write import JSON_ENDINGS, TABLE_ENDINGS, check_ending, write_rows
+from ..errors import IdeoLensError
+from ..record import Record
+from .console import notify, print_json_lines, progress
+from .options import GpuId, Inputs, Model, Output, with_reading_options
+
+if TYPE_CHECKING:
+    from ..analysis.analyzer import Analyzer
+
+Pairs = Iterator[tuple[Record, Result]]
+
+_ENDINGS = (*JSON_ENDINGS, *TABLE_ENDINGS, ".spacy", ".html")
+
+
+@with_reading_options
+def analyze(
+    inputs: Inputs,
+    reading: ReadOptions,
+    model: Model = None,
+    output: Output = None,
+    only: Annotated[
+        Literal["traits", "spans"] | None, Option(help="Skip the cost of the other.")
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Give the phrases and sentences that moved each trait.")
+    ] = False,
+    rows: Annotated[Literal["texts", "spans"], Option(help="A row a text, or a span.")] = "texts",
+    gpu_id: GpuId = -1,
+    ray: Annotated[bool, Option("--ray", help="Run on Ray Data. Needs the extra `ray`.")] = False,
+    ray_address: Annotated[
+        str | None, Option(help="A running Ray to use. Default: start one on this machine.")
+    ] = None,
+) -> None:
+    """Give each text its traits and its persuasion spans."""
+    ending = check_ending(output, _ENDINGS) if output else None
+    if rows == "spans" and (only == "traits" or ending in (".spacy", ".html")):
+        raise IdeoLensError("--rows spans needs spans, and an --output that is a table or JSON")
+    corpus = Corpus(inputs, reading, notify)
+    if output:
+        check_output(output, corpus.files)
+    # Loading a model takes seconds, so a file that cannot be read should fail first.
+    records = corpus.started()
+
+    from ..analysis.analyzer import Analyzer
+
+    settings: dict[str, Any] = {
+        "model": model,
+        "only": "spans" if rows == "spans" else only,
+        "explain": explain or (ending == ".html" and only != "spans"),
+        "gpu_id": gpu_id,
+    }
+    analyzer = Analyzer(**settings)
+    if rows == "spans" and not analyzer.span_labels:
+        raise IdeoLensError(f"--rows spans: the model {analyzer.name} finds no spans")
+    with ExitStack() as stack:
+        runner: Runner = partial(run_here, analyzer)
+        if ray or ray_address:
+            from ..analysis.ray_runner import connected, run_on_ray
+
+            stack.enter_context(connected(ray_address))
+            runner = partial(run_on_ray, settings, analyzer.fingerprint)
+        if output is None:
+            _print(unchunked(runner(chunked(records))), corpus, rows)
+            return
+        journal = Journal(work_path(output, "resume"), analyzer.fingerprint, notify)
+        pairs = unchunked(journal.run(chunked(records), runner))
+        _write(progress(pairs, "Analysing", fraction=corpus.fraction_read), output, analyzer, rows)
+    journal.remove()
+    notify(f"Wrote {output}")
+
+
+def _print(pairs: Pairs, corpus: Corpus, rows: str) -> None:
+    if sys.stdout.isatty() and rows == "texts":
+        from ..report.terminal import format_result
+
+        for record, result in pairs:
+            print(format_result(record, result, colour=True), end="\n\n")
+        return
+    pairs = progress(pairs, "Analysing", fraction=corpus.fraction_read)
+    print_json_lines(results.span_rows(pairs) if rows == "spans" else (r for _, r in pairs))
+
+
+def _write(pairs: Pairs, output: Path, analyzer: "Analyzer", rows: str) -> None:
+    ending = output.suffix.lower()
+    if rows == "spans":
+        write_rows(results.span_rows(pairs), output, empty_header=results.SPAN_COLUMNS)
+    elif ending in TABLE_ENDINGS:
+        write_rows(results.text_rows(pairs, analyzer.traits, analyzer.span_labels), output)
+    elif ending in JSON_ENDINGS:
+        write_rows((result for _, result in pairs), output)
+    elif ending == ".spacy":
+        from ..corpus.docbin import write_docbin
+
+        write_docbin(results.result_docs(analyzer.nlp, pairs), output)
+    else:
+        from ..report.page import render_texts
+
+        with atomic_file(output) as page:
+            page.write_text(render_texts(pairs), encoding="utf-8", newline="")
