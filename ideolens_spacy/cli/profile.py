@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from ..corpus.options import ReadOptions
-from ..errors import IdeoLensError
 from .console import notify, print_json_lines, progress
 from .options import By, GpuId, Inputs, Model, Output, with_reading_options
 
 if TYPE_CHECKING:
-    from ..analysis.analyzer import Analyzer
     from ..analysis.profile import Profiler
-    from ..corpus.read import Corpus
 
 Strategy = Annotated[
     Literal["learned", "mean", "mode", "highest-probability"] | None,
@@ -55,15 +52,13 @@ def profile(
     # The reader checks that these columns exist, and reports the rows where one is blank.
     reading = replace(reading, by=grouping.columns)
     corpus = Corpus(inputs, reading, notify)
-    # The sample is a file of its own, so what describes the corpus's files does not apply.
-    coded = replace(reading, labelled=True, format=None, sheet=None, delimiter=None, split=None)
-    sample = Corpus([gold], coded, notify) if gold else None
-    files = corpus.files + (sample.files if sample else [])
+    files = [*corpus.files, gold] if gold else corpus.files
     if output:
         check_output(output, files)
 
     from ..analysis.analyzer import Analyzer
     from ..analysis.profile import Profiler
+    from ..analysis.profile_sample import CodedSample
     from ..analysis.profile_table import profile_row
     from ..pipeline.aggregator import pooler_of
     from ..report.collect import Collector
@@ -77,26 +72,29 @@ def profile(
         traits={} if only == "spans" else analyzer.traits,
         span_labels=[] if only == "traits" else analyzer.span_labels,
     )
-    if sample:
-        coded.known_traits = list(profiler.layout.classes)
-        _add_sample(profiler, analyzer, sample)
-    seen = Collector(date_column if period else None)
+    sample = CodedSample(gold, reading, profiler.layout.classes, notify) if gold else None
+    for record, result in analyzer.results(sample.records if sample else []):
+        profiler.add_coded(record, result)
+    seen = Collector(None if date_column == "date" else date_column)
     records = (record for record in corpus if record.cluster is not None)
     for record, result in progress(
         analyzer.results(records), "Profiling", fraction=corpus.fraction_read
     ):
         group = profiler.add(record, result)
+        if sample and (coded := sample.coded(record)):
+            profiler.add_coded(coded, result)
         if ending == ".html":
             seen.add(record, result, group)
     profiles = list(profiler.profiles())
-    _report_on_sample(profiler, profiles)
+    if sample:
+        _report_on_sample(profiler, sample.n_unmatched, profiles)
 
     if output is None:
         _print(profiles)
         return
     if ending == ".html":
         with atomic_file(output, files) as partial:
-            partial.write_text(render_profile(profiles, seen), encoding="utf-8")
+            partial.write_text(render_profile(profiles, seen), encoding="utf-8", newline="")
     elif ending in JSON_ENDINGS:
         write_rows(profiles, output, files)
     else:
@@ -104,23 +102,13 @@ def profile(
     notify(f"Wrote {len(profiles):,} profile(s) to {output}")
 
 
-def _add_sample(profiler: "Profiler", analyzer: "Analyzer", sample: "Corpus") -> None:
-    traits = profiler.layout.classes
-    records = [record for record in sample if record.traits.keys() & traits.keys()]
-    if not records:
-        raise IdeoLensError(
-            f"{sample.files[0]} (--gold): has codes for none of the traits being profiled "
-            f"({', '.join(traits) or 'there are none'}); name its column after the trait"
-        )
-    for record, result in progress(analyzer.results(records), "Coded sample", total=len(records)):
-        profiler.add_coded(record, result)
-
-
-def _report_on_sample(profiler: "Profiler", profiles: list[dict[str, Any]]) -> None:
+def _report_on_sample(
+    profiler: "Profiler", n_unmatched: int, profiles: list[dict[str, Any]]
+) -> None:
     from ..analysis.profile_traits import MIN_CODED
 
-    if profiler.n_coded_outside:
-        notify(f"--gold: left out {profiler.n_coded_outside:,} text(s) of no group in the corpus")
+    if outside := n_unmatched + profiler.n_coded_outside:
+        notify(f"--gold: left out {outside:,} coded text(s) that are in no group of the corpus")
     for trait in sorted(profiler.coded_traits):
         if ids := [p["id"] for p in profiles if p["traits"][trait]["corrected"] is None]:
             notify(

@@ -47,9 +47,10 @@ def test_other_outputs(run, ending, only):
     assert Path(f"out.{ending}").stat().st_size > 100
 
 
-def test_a_coded_sample_overrules_the_model(run):
-    rows = [f"0.9 what a shame,A,{side}" for side in ["Left", "Right", "right"] * 4]
-    Path("coded.csv").write_text("text,party,orientation\n" + "\n".join(rows) + "\n")
+@pytest.mark.parametrize(("header", "row"), [("text,party", "0.9 what a shame,A"), ("id", "{}")])
+def test_a_coded_sample_overrules_the_model(run, header, row):
+    rows = [f"{row.format(i)},{side}" for i, side in enumerate(["Left", "Right", "right"] * 4, 1)]
+    Path("coded.csv").write_text(f"{header},orientation\n" + "\n".join(rows) + "\n")
     first, second = run("profile c.csv --by party --gold coded.csv")
     assert first["traits"]["orientation"]["corrected"]["shares"]["left"] == pytest.approx(1 / 3)
     assert second["traits"]["orientation"]["corrected"] is None
