@@ -1,0 +1,42 @@
+"""A vector for every word piece of a text, from a multilingual encoder."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from ..models.encoder import source, windows
+from ..models.encoder.network import TransformerNetwork
+
+
+class PieceVectors(NamedTuple):
+    offsets: np.ndarray  # (start, end) in the text
+    vectors: np.ndarray
+    # The mean over the first window with its two special pieces: a sentence embedding.
+    pooled: np.ndarray
+
+
+class PieceEncoder:
+    def __init__(self, name: str, layers: int | None, windowing: windows.Windowing) -> None:
+        self._tokenizer = source.tokenizer(name)
+        self._network = TransformerNetwork(name, layers, "none", "fp32").eval()
+        self._windowing = windowing
+
+    @torch.no_grad()
+    def __call__(self, texts: Sequence[str]) -> list[PieceVectors]:
+        split = windows.split(self._tokenizer, list(texts), self._windowing)
+        first, last = np.array(self._tokenizer.encode("").ids).reshape(2, 1)
+        ids = [np.concatenate([first, p.ids[a:b], last]) for p in split for a, b in p.windows]
+        hidden = iter(self._network(ids))
+        encoded = []
+        for pieces in split:
+            own = [next(hidden).cpu().numpy() for _ in pieces.windows]
+            own = own or [np.zeros((2, self._network.width), dtype=np.float32)]
+            vectors = np.concatenate([window[1:-1] for window in own])
+            encoded.append(PieceVectors(pieces.offsets, vectors, own[0].mean(axis=0)))
+        return encoded
+
+
+def unit_length(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
