@@ -4,6 +4,7 @@ import functools
 import json
 import logging
 import os
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -27,8 +28,11 @@ _LOCAL_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
     """Join the Ray at `address`, or start one on this machine that lasts for the block."""
+    address = None if address == "local" else address
+    # A token for this run alone; Ray would otherwise save one in the user's home folder.
+    local = _LOCAL_ONLY | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     # Ray reads these when it is imported, and its processes inherit them.
-    with mock.patch.dict(os.environ, _QUIET if address else _QUIET | _LOCAL_ONLY):
+    with mock.patch.dict(os.environ, _QUIET if address else _QUIET | local):
         try:
             import ray
             import ray.data
@@ -79,7 +83,7 @@ def run_on_ray(
             return
         items = [{"index": i, "records": _packed(chunk)} for i, chunk in enumerate(pending)]
         analysed = ray.data.from_items(items, override_num_blocks=len(items)).map(
-            _analyse,
+            _analyse,  # type: ignore[arg-type]  # Ray's annotation leaves out `fn_args`.
             fn_args=(worker_settings, fingerprint),
             num_cpus=1,
             num_gpus=int(on_gpu),

@@ -1,6 +1,5 @@
 """Messages and progress, on standard error."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
@@ -9,17 +8,11 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from ..corpus.formats.json_rows import to_line
+from ..report.terminal_safety import terminal_safe
 
 T = TypeVar("T")
 
-# Control characters, and the marks that reorder or break a line.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECONDS_BETWEEN_LOG_LINES = 30
-
-
-def terminal_safe(text: str) -> str:
-    """One line that shows control characters instead of obeying them."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def notify(message: str) -> None:

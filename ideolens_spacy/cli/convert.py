@@ -9,7 +9,8 @@ from typer import Option
 
 from ..corpus.options import ReadOptions
 from ..errors import IdeoLensError
-from .console import notify, progress, terminal_safe
+from ..report.terminal_safety import terminal_safe
+from .console import notify, progress
 from .options import By, Inputs, Traits, names, with_reading_options
 
 _CHANGES_SHOWN = 20

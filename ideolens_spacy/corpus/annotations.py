@@ -8,6 +8,7 @@ from ..taxonomy import canonical
 from .header import names_text_column
 from .row import BrokenRow, as_typed
 
+UNKNOWN_LABELS = "unknown_labels"
 _SPAN_COLUMNS = ("spans", "entities", "annotations", "label", "labels")
 
 
@@ -56,6 +57,11 @@ def spans_of(values: dict[str, Any], column: str, text: str) -> list[LabelledSpa
         if items is None:
             return None
     return list(dict.fromkeys(span for item in items for span in _spans(item, text)))
+
+
+def unknown_labels_of(values: dict[str, Any]) -> tuple[str, ...]:
+    """The labels that nobody looked for in this text, so that their absence says nothing."""
+    return tuple(canonical(as_typed(name)) for name in _as_list(values.get(UNKNOWN_LABELS)) or ())
 
 
 def checked_span(start: Any, end: Any, label: Any, text: str) -> LabelledSpan:

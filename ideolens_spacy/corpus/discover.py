@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -87,7 +87,8 @@ def _in_folder(folder: Path, shown: Path, options: ReadOptions, notify: Notify) 
     files = [Source(path, str(shown / path.relative_to(folder))) for path in _walk(folder)]
     files = [source for source in files if not _is_companion(source)]
     in_layout = any(map(_is_in_layout, files))
-    readable, others = [], []
+    readable: list[Source] = []
+    others: list[Source] = []
     for source in files:
         wanted = _is_in_layout(source) if in_layout else source.ending in FORMAT_BY_ENDING
         (readable if wanted else others).append(source)
@@ -96,6 +97,10 @@ def _in_folder(folder: Path, shown: Path, options: ReadOptions, notify: Notify) 
         notify(f"{shown}: left out {len(others)} file(s) of other kinds, such as {names}")
     if not readable:
         raise IdeoLensError(f"{shown}: holds no file of a kind that can be read")
+    endings = Counter(source.ending for source in readable)
+    if len(endings) > 1:  # One of them may be a README, or an earlier run's output.
+        kinds = ", ".join(f"{count:,} .{ending}" for ending, count in endings.items())
+        notify(f"{shown}: reading files of several kinds: {kinds}")
     return _choose_split(readable, folder, shown, options, notify)
 
 

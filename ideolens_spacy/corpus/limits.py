@@ -8,6 +8,7 @@ MAX_LINE_CHARS = 40_000_000
 # Formats that are parsed whole: JSON arrays, DocBin, XML, HTML, PDF and Office files.
 MAX_DOCUMENT_BYTES = 1_000_000_000
 MAX_JSON_CHARS = 200_000_000
+MAX_COLUMNS = 20_000
 MAX_JSON_DEPTH = 100
 MAX_ARCHIVE_MEMBERS = 1_000_000
 # Prose packs about 3 to 1 and markup 20 to 1; deflate's ceiling is 1,030 to 1.

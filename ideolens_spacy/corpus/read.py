@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import IdeoLensError
 from ..record import Record
 from . import limits
-from .discover import file_ids, find_sources
+from .discover import STDIN, file_ids, find_sources
 from .header import fold
 from .kinds import TABLE_FORMATS, format_of
 from .options import Notify, ReadOptions
@@ -58,7 +58,8 @@ class Corpus:
         self._bytes_done = 0
         self._current: Source | None = None
         # What an output must not replace.
-        self.files = [*map(Path, paths), *(source.path for source in self._sources)]
+        self.files = [Path("/dev/stdin" if str(path) == STDIN else path) for path in paths]
+        self.files += [source.path for source in self._sources]
 
     def fraction_read(self) -> float:
         in_file = self._current.bytes_read if self._current else 0

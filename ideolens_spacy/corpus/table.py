@@ -133,6 +133,8 @@ class _Plan:
                 record.traits[trait] = self._layout.codes.get(trait, {}).get(label, label)
         if self._spans:
             record.spans = annotations.spans_of(values, self._spans, text)
+            record.unknown_labels = annotations.unknown_labels_of(values)
+            record.meta.pop(annotations.UNKNOWN_LABELS, None)
         return record
 
     def _named(self, column: str | None, option: str) -> str | None:

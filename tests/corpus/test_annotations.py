@@ -46,6 +46,12 @@ def test_a_rejected_text_is_unlabelled_and_an_accepted_one_is_not(put, read):
     assert (rejected.spans, accepted.spans, accepted.meta["outlet"]) == (None, [], "X")
 
 
+def test_unknown_labels_come_along(put, read):
+    row = EXPORTS["prodigy"] | {"unknown_labels": ["appeal to time"]}
+    [record] = read(put("a.jsonl", json.dumps(row)), labelled=True)
+    assert record.unknown_labels == ("Appeal_to_Time",)
+
+
 def test_doccano_classes_are_a_trait(put, read):
     [record] = read(put("a.jsonl", json.dumps({"text": "t", "label": ["Left"]})), labelled=True)
     assert (record.traits, record.spans) == ({"label": "left"}, None)

@@ -38,6 +38,11 @@ def test_what_unpacks_too_far_is_refused(put, read, small_limits, ending):
         read(put(f"a.{ending}", pack(content)))
 
 
+def test_an_endless_header_is_refused(put, read):
+    with pytest.raises(IdeoLensError, match="20,000 columns"):
+        read(put("a.csv", "text" + "," * 50_000))
+
+
 def test_an_endless_line_is_refused(put, read, small_limits):
     with pytest.raises(IdeoLensError, match="line 2: is over the limit"):
         read(put("a.csv", "text\n" + "x" * 50_000))

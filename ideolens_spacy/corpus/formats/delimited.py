@@ -34,6 +34,8 @@ def read(source: Source, options: ReadOptions, notify: Notify) -> Iterator[Row |
         delimiter, top[0] = delimiter or hint[1], "\n"
     header = top[header_index([split_roughly(line) for line in top], options.text_column)]
     delimiter = delimiter or _sniff(header)
+    if header.count(delimiter) >= limits.MAX_COLUMNS:
+        raise IdeoLensError(f"{source.name}: is over the limit of {limits.MAX_COLUMNS:,} columns")
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise IdeoLensError(f"--delimiter: give one character or 'tab', not {delimiter!r}")
     unquoted = _is_unquoted_tsv(top, header, delimiter)
@@ -46,7 +48,7 @@ def read(source: Source, options: ReadOptions, notify: Notify) -> Iterator[Row |
 def write(path: Path, columns: Sequence[str], rows: Iterable[list[Any]], delimiter: str) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         # Many a TSV has bare quotation marks. A quoted header, as R writes, shows that ours quote.
-        quoting = csv.QUOTE_NONNUMERIC if delimiter == "\t" else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_NONNUMERIC if delimiter == "\t" else csv.QUOTE_MINIMAL
         writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
         writer.writerows(map(_guard, row) for row in chain([columns], rows))
 
@@ -106,7 +108,7 @@ def _split(
 ) -> Iterator[tuple[str, list[Any]] | Broken]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARS + 1))
     lines = _Lines(text)
-    quoting = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
     spaced = delimiter != "\t" and header.count(delimiter + " ") == header.count(delimiter) > 0
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True
