@@ -54,6 +54,8 @@ def write(path: Path, columns: Sequence[str], rows: Iterable[list[Any]], delimit
 
 
 def _guard(cell: Any) -> Any:
+    if isinstance(cell, bool):  # The spelling that R, pandas and Excel all take for a truth value.
+        return str(cell).upper()
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return cell
