@@ -32,7 +32,8 @@ class TechniqueScorer:
         rng = np.random.default_rng(0)
         resampled = np.sum([resampled_totals(flat[rows], rows, rng) for _, rows in subsets], axis=0)
         resampled = resampled.reshape(-1, *table.shape[1:])
-        scores = score_totals(labels, table.sum(axis=0)) | {
+        scores = score_totals(labels, table.sum(axis=0))
+        scores |= {
             "n": len(table),
             "by_subset": {
                 name: {"n": len(rows)} | score_totals(labels, table[rows].sum(axis=0))

@@ -4,7 +4,7 @@ import json
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -72,8 +72,10 @@ def evaluate(
         analyzer = Analyzer(model, gpu_id=gpu_id)
         gold_options.known_traits = train_options.known_traits = list(analyzer.traits)
         records = _read(corpus, by)
-        if only := _only_head(records):
-            analyzer = Analyzer(model, only=only, gpu_id=gpu_id)
+        analyzer.only = _only_head(records)
+        if not analyzer.span_labels:
+            # Its empty list of spans would be scored as finding none.
+            records = [replace(record, spans=None) for record in records]
         pairs = list(progress(analyzer.results(records), "Evaluating", total=len(records)))
         name, pooler = analyzer.name, pooler_of(analyzer.nlp, strategy)
 
@@ -88,7 +90,7 @@ def _read(corpus: "Corpus", by: list[str] | None) -> list[Record]:
     return records
 
 
-def _only_head(records: list[Record]) -> Any:
+def _only_head(records: list[Record]) -> Literal["traits", "spans"] | None:
     """The one head that the gold can score, or None for both."""
     if all(record.spans is None for record in records):
         return "traits"

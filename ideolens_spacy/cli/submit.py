@@ -83,8 +83,6 @@ def submit(
             cluster_labels(pairs, chosen, analyzer.traits, pooler, notify)
         )
     else:
-        if not analyzer.span_labels:
-            raise IdeoLensError(f"{analyzer.name} finds no spans; give another --model")
         files = write.article_files(pairs, by_paragraph=task == "semeval")
     write.write_submission(files, output, corpus.files)
     n_lines = sum(content.count("\n") for content in files.values())
