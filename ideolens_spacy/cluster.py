@@ -6,6 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .keys import MEMBERS_KEY
+from .tokens import text_of
 
 # `spacy train` and `spacy evaluate` rebuild each Doc from its text alone,
 # so the members must be recoverable from the text: each ends in this token.
@@ -38,3 +39,10 @@ def members(doc: Doc) -> list[Span]:
             spans.append(doc[min(start, token.i) : token.i])
             start = token.i + 1
     return spans
+
+
+def member_texts(doc: Doc) -> list[str]:
+    text = text_of(doc)
+    if not is_cluster(doc):
+        return [text]
+    return [text[span.start_char : span.end_char] if len(span) else "" for span in members(doc)]

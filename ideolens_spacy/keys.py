@@ -2,6 +2,7 @@
 
 SPANS_KEY = "persuasion"
 MEMBERS_KEY = "texts"
+NOTES_KEY = "ideolens"
 # A gold Doc's `user_data[GOLD_KEY]` holds its id, speaker, subset and stored span offsets.
 GOLD_KEY = "ideolens"
 

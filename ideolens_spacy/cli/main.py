@@ -14,8 +14,10 @@ from .console import notify
 from .convert import convert
 from .evaluate import evaluate
 from .profile import profile
+from .serve import serve
 from .sources import sources
 from .submit import submit
+from .train import train
 from .translate import translate
 
 app = typer.Typer(
@@ -23,7 +25,9 @@ app = typer.Typer(
 )
 app.command()(analyze)
 app.command()(profile)
+app.command()(train)
 app.command()(evaluate)
+app.command()(serve)
 app.command()(convert)
 app.command()(submit)
 app.command()(translate)

@@ -48,7 +48,7 @@ def sources(
 
     import numpy as np
 
-    from ..transfer.device import use_gpu
+    from ..models.torch_support import use_gpu
     from ..transfer.neighbours import check_pool, embed, opening, rank_sources, sample_by_language
 
     targets = [text for record in target_corpus if (text := opening(record.text))]

@@ -66,7 +66,7 @@ def translate(
         options = ReadOptions(encoding=reading.encoding, skip_bad=reading.skip_bad)
         translated = exchange.read_translations(translations, paragraphs, options, notify)
     if model or output:
-        from ..transfer.device import use_gpu
+        from ..models.torch_support import use_gpu
 
         use_gpu(gpu_id)
     # Before hours of translating, so that a wrong name fails at once.

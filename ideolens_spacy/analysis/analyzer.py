@@ -1,0 +1,140 @@
+"""Records in, result records out: what every command runs a pipeline through."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+from spacy.attrs import IS_PUNCT, IS_SPACE
+from spacy.tokens import Doc
+
+from .. import __version__
+from ..cluster import RECORD_SEPARATOR
+from ..errors import IdeoLensError
+from ..keys import SPANS_KEY
+from ..pipeline.results import Traits, get_traits
+from ..pipeline.spancat import SpanCat
+from ..pipeline.textcat import TextCat
+from ..record import Record
+from .chunks import CHUNK_CHARS, CHUNK_TEXTS, chunked
+from .loading import fingerprint, load_pipeline
+from .parts import PART_CHARS, joined_trait, parts
+from .quotes import Quotations
+
+Only = Literal["traits", "spans"] | None
+# spaCy keeps every word it has seen. Past this many, new ones are forgotten after each batch.
+KEPT_WORDS = 100_000
+
+
+class _Part(NamedTuple):
+    offset: int
+    n_chars: int
+    n_words: int
+    traits: Traits
+    spans: list[tuple[int, int, str, float]]
+
+
+class Analyzer:
+    def __init__(
+        self,
+        model: str | None = None,
+        *,
+        only: Only = None,
+        explain: bool = False,
+        gpu_id: int = -1,
+    ) -> None:
+        self.nlp = load_pipeline(model, gpu_id)
+        self.only, self._explain = only, explain
+        self.name = f"{self.nlp.meta['name']}-{self.nlp.meta['version']}"
+        self._textcats = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, TextCat)]
+        self._spancats = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, SpanCat)]
+        self.traits = {t: own for pipe in self._textcats for t, own in pipe.classes.items()}
+        self.span_labels = [label for pipe in self._spancats for label in pipe.labels]
+        if not {"traits": self.traits, "spans": self.span_labels}.get(
+            only or "", self.traits or self.span_labels
+        ):
+            raise IdeoLensError(f"the model {self.name} has no {only or 'traits and no spans'}")
+        for pipe in self._textcats:
+            pipe.explain = explain
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return f"{__version__} {fingerprint(self.nlp)} {self.only} {self._explain}"
+
+    def results(self, records: Iterable[Record]) -> Iterator[tuple[Record, dict[str, Any]]]:
+        for chunk in chunked(records):
+            pieces = [(i, *part) for i, record in enumerate(chunk) for part in parts(record.text)]
+            # A chunk overruns its size by one text at most, so only a book needs more than one go.
+            step = CHUNK_TEXTS if len(pieces) == len(chunk) else CHUNK_CHARS // PART_CHARS
+            done = [
+                part
+                for start in range(0, len(pieces), step)
+                for part in self._run([piece[1:] for piece in pieces[start : start + step]])
+            ]
+            for i, own in groupby(zip(pieces, done, strict=True), key=lambda pair: pair[0][0]):
+                yield chunk[i], self._result(chunk[i], [part for _, part in own])
+
+    def _skipped(self) -> list[str]:
+        """The heads that were not asked for, and any encoder that only they listen to."""
+        heads: list[Any] = {"traits": self._spancats, "spans": self._textcats}.get(
+            self.only or "", []
+        )
+        names = [head.name for head in heads]
+        return names + [
+            name
+            for name, pipe in self.nlp.pipeline
+            if hasattr(pipe, "listening_components")
+            and set(pipe.listening_components) <= set(names)
+        ]
+
+    def _run(self, texts: list[tuple[int, str]]) -> list[_Part]:
+        crowded = len(self.nlp.vocab) > KEPT_WORDS
+        with self.nlp.memory_zone() if crowded else nullcontext():
+            # A record is one text, whatever control characters it holds.
+            plain = [text.replace(RECORD_SEPARATOR, " ") for _, text in texts]
+            docs = self.nlp.pipe(plain, batch_size=len(texts), disable=self._skipped())
+            return [_part(doc, *text) for doc, text in zip(docs, texts, strict=True)]
+
+    def _result(self, record: Record, done: list[_Part]) -> dict[str, Any]:
+        result: dict[str, Any] = {"id": record.id, "model": self.name, "meta": record.meta}
+        result["n_words"] = sum(part.n_words for part in done)
+        if self.only != "spans":
+            result["traits"] = done[0].traits if len(done) == 1 else self._joined(done)
+        if self.only != "traits":
+            found = [span for part in done for span in part.spans]
+            quotations = Quotations(record.text if found else "")
+            result["spans"] = [
+                {
+                    "start": start,
+                    "end": end,
+                    "label": label,
+                    "score": round(score, 4),
+                    "text": record.text[start:end],
+                    "quoted": quotations.hold(start, end),
+                }
+                for start, end, label, score in found
+            ]
+        return result
+
+    def _joined(self, done: list[_Part]) -> Traits:
+        return {
+            trait: joined_trait(
+                [(part.offset, part.n_chars, part.traits[trait]) for part in done],
+                pipe.abstention.result,
+            )
+            for pipe in self._textcats
+            for trait in pipe.classes
+        }
+
+
+def _part(doc: Doc, offset: int, text: str) -> _Part:
+    spans = []
+    if SPANS_KEY in doc.spans:
+        group = doc.spans[SPANS_KEY]
+        spans = [
+            (offset + span.start_char, offset + span.end_char, span.label_, score)
+            for span, score in zip(group, group.attrs["scores"], strict=True)
+        ]
+    n_words = len(doc) - int(doc.to_array([IS_PUNCT, IS_SPACE]).sum())
+    return _Part(offset, len(text), n_words, get_traits(doc), spans)

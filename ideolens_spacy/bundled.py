@@ -1,0 +1,24 @@
+"""The pipelines that come with the package."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import load_model_from_path
+
+from .errors import IdeoLensError
+from .pipeline.saving import WEIGHTS_FILE
+
+FOLDER = Path(__file__).parent / "pretrained"
+NAMES = ("default", "fast")
+
+
+def load_bundled(name: str, **overrides: Any) -> Language:
+    if name not in NAMES:
+        raise IdeoLensError(f"no bundled pipeline is called {name!r}; there are {NAMES}")
+    # The span weights are for research only, so a user may have deleted them.
+    if not (FOLDER / name / "ideolens_spancat" / WEIGHTS_FILE).is_file():
+        excluded = overrides.get("exclude") or []
+        excluded = [excluded] if isinstance(excluded, str) else excluded
+        overrides["exclude"] = [*excluded, "ideolens_spancat"]
+    return load_model_from_path(FOLDER / name, **overrides)

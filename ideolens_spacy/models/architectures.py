@@ -1,0 +1,92 @@
+"""The models and their parts, as configs name them. setup.cfg lists the registered names."""
+
+from collections.abc import Callable
+
+from thinc.api import Model
+
+from .encoder.layer import Output, build_encoder
+from .encoder.network import Precision, Trainable, TransformerNetwork
+from .encoder.small import SmallNetwork
+from .encoder.windows import Windowing
+from .listener import build_listener
+from .spans.begin_inside import BeginInsideDecoder
+from .spans.rescoring import RescoringDecoder
+from .spans.tagger import build_tagger
+from .traits.classifier import build_classifier
+from .traits.solver import Solver
+from .traits.vocabulary import Vocabulary
+
+XLM_R = "FacebookAI/xlm-roberta-base"
+
+
+def build_encoder_v1(
+    name: str = XLM_R,
+    layers: int | None = 8,
+    trainable: Trainable = "none",
+    precision: Precision = "auto",
+    output: Output = "tokens",
+    window: int = 128,
+    stride: int | None = None,
+    truncate: bool = False,
+    train_windows: int | None = None,
+    rewrite: Callable[[str], str] | None = None,
+) -> Model:
+    if layers is not None and layers < 1:
+        raise ValueError(f"layers is {layers}; it must be 1 or more, or null for all")
+    network = TransformerNetwork(name, layers, trainable, precision)
+    return build_encoder(
+        network, Windowing(window, stride, truncate, train_windows), output, rewrite
+    )
+
+
+def build_small_encoder_v1(
+    name: str = XLM_R, width: int = 128, depth: int = 3, output: Output = "tokens"
+) -> Model:
+    # A convolution costs the same in any window, so the windows can be long.
+    return build_encoder(SmallNetwork(name, width, depth), Windowing(4096), output)
+
+
+def build_listener_v1(upstream: str = "*") -> Model:
+    return build_listener(upstream)
+
+
+def build_trait_classifier_v1(
+    tok2vec: Model | None,
+    ngram_size: int = 3,
+    stem: int = 5,
+    max_ngrams: int = 2_000_000,
+    dropout: float = 0.0,
+) -> Model:
+    if ngram_size < 0 or (tok2vec is None and not ngram_size):
+        raise ValueError(f"ngram_size is {ngram_size}; it must be 1 or more, or 0 with a tok2vec")
+    return build_classifier(tok2vec, Vocabulary(ngram_size, stem, max_ngrams), dropout)
+
+
+def build_span_tagger_v1(
+    tok2vec: Model, width: int = 192, depth: int = 4, dropout: float = 0.25
+) -> Model:
+    return build_tagger(tok2vec, width, depth, dropout)
+
+
+def build_linear_solver_v1(
+    cost: float = 1.0, contrast: float = 0.5, encoder_weight: float = 0.4, folds: int = 4
+) -> Solver:
+    if folds < 2:
+        raise ValueError(f"folds is {folds}; it must be 2 or more")
+    return Solver(cost, contrast, encoder_weight, folds)
+
+
+def build_rescoring_decoder_v1(macro_weight: float = 1.0) -> RescoringDecoder:
+    return RescoringDecoder(macro_weight)
+
+
+def build_begin_inside_decoder_v1(
+    threshold: float = 0.7, max_gap: int = 1, min_chars: int = 2, max_chars: int = 600
+) -> BeginInsideDecoder:
+    return BeginInsideDecoder(threshold, max_gap, min_chars, max_chars)
+
+
+def build_spell_emoji_v1(language: str = "es") -> Callable[[str], str]:
+    from .encoder.emoji_names import EmojiSpeller
+
+    return EmojiSpeller(language)

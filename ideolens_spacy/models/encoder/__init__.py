@@ -1,0 +1,1 @@
+"""The architectures that go inside the `transformer` component."""

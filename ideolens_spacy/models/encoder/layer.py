@@ -1,0 +1,174 @@
+"""The Thinc model inside the `transformer` component.
+
+It hands its listeners ordinary `TransformerData`, but with the pieces already pooled: one row a
+token, or one row a text where the heads need no more.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy_transformers.data_classes import TransformerData, WordpieceBatch
+from thinc.api import Model, PyTorchShim, torch2xp, xp2torch
+from thinc.types import Ragged
+from transformers.utils.generic import ModelOutput
+
+from ...cluster import is_cluster, member_texts, members
+from ...tokens import token_offsets
+from . import source, windows
+from .network import Network
+from .store import VectorStore
+
+# "tokens": a vector a token. "mean": their mean over each text. "first": each text's <s> vector.
+Output = Literal["tokens", "mean", "first"]
+Rewrite = Callable[[str], str] | None
+
+
+@dataclass
+class EncodedBatch:
+    """The part of `FullTransformerBatch` that the `transformer` component uses."""
+
+    doc_data: list[TransformerData]
+
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> list[Any]:
+        return [doc_arrays[0][0] for doc_arrays in arrays]
+
+
+class EncoderShim(PyTorchShim):
+    # Set for the length of a training run.
+    store_folder: Path | None = None
+
+    def __init__(
+        self, network: Network, windowing: windows.Windowing, output: Output, rewrite: Rewrite
+    ) -> None:
+        kind = type(network)
+        super().__init__(network, serialize_model=kind.to_bytes, deserialize_model=kind.from_bytes)
+        self.network, self.windowing, self.output = network, windowing, output
+        self.rewrite = rewrite
+
+    @cached_property
+    def store(self) -> VectorStore:
+        assert self.store_folder is not None
+        identity = f"{self.network.identity} {replace(self.windowing, sample=None)} {self.output}"
+        if self.rewrite:
+            identity += f" {self.rewrite!r}"
+        return VectorStore(self.store_folder, identity, self.network.width)
+
+    def is_sampled(self, doc: Doc, is_train: bool) -> bool:
+        return is_train and bool(self.windowing.sample) and not is_cluster(doc)
+
+    def encode(self, docs: list[Doc], is_train: bool) -> list[torch.Tensor]:
+        tokenizer = source.tokenizer(self.network.name)
+        texts = [text for doc in docs for text in member_texts(doc)]
+        pieces = windows.split(tokenizer, list(map(self.rewrite or str, texts)), self.windowing)
+        sampled = [self.is_sampled(doc, is_train) for doc in docs for _ in members(doc)]
+        pieces = [
+            windows.thinned(own, self.windowing.sample or 0) if sample else own
+            for own, sample in zip(pieces, sampled, strict=True)
+        ]
+        learn = is_train and self.network.learns
+        first, last = np.array(tokenizer.encode("").ids).reshape(2, 1)
+        ids = [np.concatenate([first, p.ids[a:b], last]) for p in pieces for a, b in p.windows]
+        with torch.set_grad_enabled(learn):
+            hidden = iter(self.network.train(learn)(ids) if ids else [])
+            encoded = ((p, [next(hidden) for _ in p.windows]) for p in pieces)
+            return [self._pool(doc, encoded) for doc in docs]
+
+    def _pool(self, doc: Doc, encoded: Iterator[tuple[windows.Pieces, list[torch.Tensor]]]) -> Any:
+        """Takes this Doc's texts from `encoded`."""
+        texts, offsets, by_token = members(doc), token_offsets(doc), self.output == "tokens"
+        rows = len(doc) if by_token else len(texts)
+        pooled = torch.zeros(rows, self.network.width, device=self.device)
+        for i, member in enumerate(texts):
+            pieces, hidden = next(encoded)
+            if not hidden:
+                continue
+            if self.output == "first":
+                pooled[i] = torch.stack([window[0] for window in hidden]).mean(dim=0)
+                continue
+            own = offsets[member.start : member.end] - member.start_char
+            tokens = _token_vectors(own, pieces, hidden)
+            if by_token:
+                pooled[member.start : member.end] = tokens
+            else:
+                pooled[i] = tokens.sum(dim=0) / tokens.any(dim=1).sum().clamp(min=1)
+        return pooled
+
+
+def _token_vectors(
+    tokens: np.ndarray, pieces: windows.Pieces, hidden: list[torch.Tensor]
+) -> torch.Tensor:
+    """For each token, the mean of its pieces in all the windows that hold them."""
+    positions = np.concatenate([np.arange(start, end) for start, end in pieces.windows])
+    order = positions.argsort(kind="stable")
+    offsets = pieces.offsets[positions[order]]
+    first = np.searchsorted(offsets[:, 1], tokens[:, 0], side="right")
+    counts = (np.searchsorted(offsets[:, 0], tokens[:, 1]) - first).clip(min=0)
+    bags = counts.cumsum() - counts
+    rows = order[np.arange(counts.sum()) + np.repeat(first - bags, counts)]
+    vectors = torch.cat([window[1:-1] for window in hidden])
+    index, starts = (torch.from_numpy(array).to(vectors.device) for array in (rows, bags))
+    return torch.nn.functional.embedding_bag(index, vectors, starts, mode="mean")
+
+
+def build_encoder(
+    network: Network, windowing: windows.Windowing, output: Output, rewrite: Rewrite = None
+) -> Model:
+    if rewrite and output != "first":
+        raise ValueError(f"output is {output!r}; rewriting moves offsets, so it must be 'first'")
+    if windowing.sample and output == "tokens":
+        raise ValueError("output is 'tokens', which needs every window; set train_windows to null")
+    shim = EncoderShim(network, windowing, output, rewrite)
+    return Model("ideolens-encoder", _forward, init=_init, dims={"nO": None}, shims=[shim])
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    network = model.shims[0].network  # type: ignore[attr-defined]
+    network.initialize()
+    model.set_dim("nO", network.width)
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[EncodedBatch, Callable]:
+    shim: EncoderShim = model.shims[0]  # type: ignore[assignment]
+    learn = is_train and shim.network.learns
+    tensors: list[torch.Tensor] = []
+    if shim.store_folder and not shim.network.learns:
+        stored = shim.store.vectors(
+            docs,
+            [shim.windowing.sample if shim.is_sampled(doc, is_train) else None for doc in docs],
+            lambda new: [tensor.cpu().numpy() for tensor in shim.encode(new, is_train)],
+        )
+        arrays = [
+            model.ops.asarray(torch.tensor(rows, dtype=torch.float32).numpy()) for rows in stored
+        ]
+    else:
+        tensors = shim.encode(docs, is_train)
+        arrays = [torch2xp(tensor.detach()) for tensor in tensors]
+
+    def backprop(gradients: list[Any]) -> list[Doc]:
+        if learn:
+            # Listeners send no gradient for an empty Doc.
+            outputs = [tensor for tensor, doc in zip(tensors, docs, strict=True) if len(doc)]
+            pairs = [(t, g) for t, g in zip(outputs, gradients, strict=True) if t.requires_grad]
+            if pairs:
+                torch.autograd.backward([t for t, _ in pairs], [xp2torch(g) for _, g in pairs])
+        return []
+
+    data = [_doc_data(doc, rows, shim.output) for doc, rows in zip(docs, arrays, strict=True)]
+    return EncodedBatch(data), backprop
+
+
+def _doc_data(doc: Doc, rows: Any, output: Output) -> TransformerData:
+    if not len(doc):
+        return TransformerData.empty()
+    index = np.arange(len(doc))
+    if output != "tokens":
+        starts = [member.start for member in members(doc)]
+        index = (np.searchsorted(starts, index, side="right") - 1).clip(min=0)
+    align = Ragged(index.astype("i"), np.ones(len(doc), dtype="i"))
+    return TransformerData(WordpieceBatch.empty(), ModelOutput(last_hidden_state=rows[None]), align)

@@ -1,0 +1,149 @@
+"""The network behind an encoder: windows of piece ids in, a vector for each piece out."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import get_torch_default_device
+from torch.nn.utils.rnn import pad_sequence
+
+from ...errors import IdeoLensError
+from ..torch_support import mixed_precision
+from . import compiled, int8, source, windows
+
+Trainable = Literal["none", "layers", "all"]
+Precision = Literal["auto", "fp32"]
+
+BUNDLED_RANGES = Path(__file__).parents[2] / "pretrained" / "ranges"
+BATCH_PIECES = 2048
+
+
+class Network(torch.nn.Module):
+    """Built on a named encoder, of which only the name and a hash are saved."""
+
+    learns = False
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.fingerprint = ""
+
+    def initialize(self) -> None:
+        self.fingerprint = source.fingerprint(self.name)
+
+    @property
+    def width(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def identity(self) -> str:
+        """Equal for two frozen networks only if they give the same vectors."""
+        return hashlib.sha256(self.to_bytes()).hexdigest()
+
+    def own_tensors(self) -> dict[str, torch.Tensor]:
+        raise NotImplementedError
+
+    def set_own_tensors(self, tensors: dict[str, torch.Tensor]) -> None:
+        raise NotImplementedError
+
+    def to_bytes(self) -> bytes:
+        tensors = safetensors.torch.save(self.own_tensors())
+        return srsly.msgpack_dumps({"fingerprint": self.fingerprint, "tensors": tensors})
+
+    def from_bytes(self, data: bytes, device: torch.device) -> "Network":
+        saved = srsly.msgpack_loads(data)
+        self.fingerprint = saved["fingerprint"]
+        if self.fingerprint and self.fingerprint != source.fingerprint(self.name):
+            raise IdeoLensError(
+                f"the weights of {self.name} are not those that this pipeline was trained on "
+                f"(SHA-256 {self.fingerprint}); restore them or train again"
+            )
+        self.set_own_tensors(safetensors.torch.load(saved["tensors"]))
+        return self.to(device)
+
+
+class TransformerNetwork(Network):
+    """The lower layers of a BERT-like model. The weights are read only when needed."""
+
+    def __init__(
+        self, name: str, layers: int | None, trainable: Trainable, precision: Precision
+    ) -> None:
+        super().__init__(name)
+        self.layers, self.trainable, self.precision = layers, trainable, precision
+        self.learns = trainable != "none"
+        self.ranges: dict[str, torch.Tensor] = {}
+        self.model: Any = None
+        self._compiled: dict[int, compiled.CompiledEncoder] = {}
+
+    def initialize(self) -> None:
+        super().initialize()
+        ranges = BUNDLED_RANGES / f"{self.fingerprint[:16]}.safetensors"
+        if self.learns:
+            self._torch_model()
+        elif ranges.is_file():
+            self.ranges = safetensors.torch.load_file(ranges)
+
+    @property
+    def width(self) -> int:
+        return source.width(self.name)
+
+    @property
+    def identity(self) -> str:
+        return f"{super().identity} {self.layers} {self.precision}"
+
+    def own_tensors(self) -> dict[str, torch.Tensor]:
+        if not self.learns:
+            return self.ranges
+        return {k: v.detach() for k, v in self.named_parameters() if v.requires_grad}
+
+    def set_own_tensors(self, tensors: dict[str, torch.Tensor]) -> None:
+        if self.learns:
+            self._torch_model()
+            self.load_state_dict(tensors, strict=False)
+        else:
+            self.ranges = tensors
+
+    def forward(self, ids: list[np.ndarray]) -> list[torch.Tensor]:
+        device = get_torch_default_device()
+        wanted = self.ranges and self.precision == "auto" and device.type == "cpu"
+        if wanted and compiled.is_supported():
+            return self._compiled_model()(ids)
+        model = self._torch_model().train(self.training)
+        hidden: list[Any] = [None] * len(ids)
+        for batch in windows.batches([len(row) for row in ids], BATCH_PIECES, max_padding=0.25):
+            rows = [torch.from_numpy(ids[index]).to(device) for index in batch]
+            padded = pad_sequence(rows, True, model.config.pad_token_id or 0)
+            mask = pad_sequence([torch.ones_like(row) for row in rows], True)
+            with mixed_precision(device, self.precision == "auto"):
+                output = model(input_ids=padded, attention_mask=mask).last_hidden_state.float()
+            for index, vectors in zip(batch, output, strict=True):
+                hidden[index] = vectors[: len(ids[index])]
+        return hidden
+
+    def _torch_model(self) -> Any:
+        if self.model is None:
+            self.model = source.lower_layers(self.name, self.layers)
+            self.model.to(get_torch_default_device()).requires_grad_(self.learns)
+            self.model.get_input_embeddings().requires_grad_(self.trainable == "all")
+        return self.model
+
+    def _compiled_model(self) -> compiled.CompiledEncoder:
+        # By process, because a forked child inherits the runtime without its threads.
+        if os.getpid() not in self._compiled:
+            self._compiled[os.getpid()] = compiled.CompiledEncoder(
+                self.identity, self._quantised_model, source.piece_vectors(self.name)
+            )
+        return self._compiled[os.getpid()]
+
+    def _quantised_model(self) -> torch.nn.Module:
+        model = source.lower_layers(self.name, self.layers)
+        int8.quantise(model, self.ranges)
+        return model
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_compiled": {}}

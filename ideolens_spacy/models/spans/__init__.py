@@ -1,0 +1,1 @@
+"""The span head, and the decoders that turn its token scores into spans."""

@@ -1,0 +1,102 @@
+"""Proposes spans from token probabilities, and describes each for the scorer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .layout import Layout
+
+INSIDE, BEGIN, END = range(3)
+# Every run of tokens above one of these levels is a candidate.
+LEVELS = np.geomspace(0.015, 0.7, 11, dtype=np.float32)
+
+
+class Spans(NamedTuple):
+    """Parallel arrays; `start` and `end` count tokens, and `end` is exclusive."""
+
+    start: np.ndarray
+    end: np.ndarray
+    label: np.ndarray
+
+    def take(self, index: np.ndarray) -> "Spans":
+        return Spans(self.start[index], self.end[index], self.label[index])
+
+
+def runs(label: np.ndarray, token: np.ndarray, group: np.ndarray) -> Spans:
+    """Stretches of consecutive tokens of one label and one group. The input is sorted."""
+    opens = np.ones(len(token) + 1, dtype=bool)
+    opens[1:-1] = (np.diff(token) != 1) | (np.diff(label) != 0) | (np.diff(group[token]) != 0)
+    return Spans(token[opens[:-1]], token[opens[1:]] + 1, label[opens[:-1]])
+
+
+def trimmed(spans: Spans, keep: np.ndarray) -> Spans:
+    """Each span from its first to its last token in `keep`; spans without any go."""
+    kept, before = np.flatnonzero(keep), np.concatenate([[0], keep.cumsum()])
+    spans = spans.take(before[spans.end] > before[spans.start])
+    return Spans(kept[before[spans.start]], kept[before[spans.end] - 1] + 1, spans.label)
+
+
+def propose(inside: np.ndarray, layout: Layout) -> Spans:
+    by_label = np.ascontiguousarray(inside.T)
+    label, token = np.nonzero(by_label > LEVELS[0])
+    values = by_label[label, token]
+    found = []
+    for level in LEVELS:
+        above = values > level
+        label, token, values = label[above], token[above], values[above]
+        found += [runs(label, token, layout.sentence), runs(label, token, layout.line)]
+    bounds, sentence = layout.sentence_bounds, layout.sentence[found[0].start]
+    found.append(Spans(bounds[sentence], bounds[sentence + 1], found[0].label))
+    spans = trimmed(Spans(*map(np.concatenate, zip(*found, strict=True))), layout.is_word)
+    shape = (inside.shape[1], len(inside) + 1, len(inside) + 1)
+    label, start, end = np.unravel_index(
+        np.unique(np.ravel_multi_index((spans.label, spans.start, spans.end), shape)), shape
+    )
+    return Spans(start, end, label)
+
+
+def describe(spans: Spans, probabilities: np.ndarray, layout: Layout) -> np.ndarray:
+    """One row a span. `probabilities` is tokens x (inside, begin, end) x labels."""
+    start, end, label = spans
+    n, n_labels = len(probabilities), probabilities.shape[2]
+    inside = probabilities[:, INSIDE]
+    columns = np.column_stack([probabilities.reshape(n, -1), inside.sum(axis=1)])
+    sums = np.zeros((columns.shape[1], n + 1))
+    np.cumsum(np.ascontiguousarray(columns.T), axis=1, dtype=np.float64, out=sums[:, 1:])
+    begins, ends, any_label = label + BEGIN * n_labels, label + END * n_labels, -1
+
+    def total(column: np.ndarray | int, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        return sums[column, high] - sums[column, low]
+
+    length = end - start
+    first, last = layout.sentence[start], layout.sentence[end - 1]
+    opening, closing = layout.sentence_bounds[first], layout.sentence_bounds[last + 1]
+    text = layout.text[start]
+    top, bottom = layout.text_bounds[text], layout.text_bounds[text + 1]
+    left, right = np.maximum(start - 2, top), np.minimum(end + 2, bottom)
+    middle = (start + end) // 2
+    amounts = [
+        length,
+        closing - opening,
+        1 + start - opening,
+        1 + closing - end,
+        1 + last - first,
+        total(label, start, end) / length,
+        total(label, left, start) / 2,
+        total(label, end, right) / 2,
+        total(label, opening, closing) / (closing - opening),
+        total(label, top, bottom) / (bottom - top),
+        total(begins, left, end),
+        total(ends, start, right),
+        total(begins, left, start + 1),
+        total(ends, end - 1, right),
+        total(begins, start, np.maximum(middle, start + 1)),
+        total(ends, middle, end),
+        total(begins, opening, closing),
+        total(any_label, start, end) / length,
+        total(any_label, top, bottom) / (bottom - top),
+        inside[start, label],
+        inside[middle, label],
+        inside[end - 1, label],
+    ]
+    return np.log(np.stack(amounts, dtype=np.float32) + 1e-3).T

@@ -1,0 +1,103 @@
+"""Sentences, lines and surface features of tokens: what the span head has besides vectors."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from spacy import attrs
+from spacy.tokens import Doc
+
+from ...cluster import members
+from ...tokens import text_of, token_offsets
+from ..characters import NEWLINE, SENTENCE_ENDS, code_points
+
+N_SURFACE = 10
+STEM = 6  # letters: enough to match most inflections of a word
+SHORTEST_CONTENT_WORD = 4
+LONGEST_SENTENCE = 150  # tokens: text without punctuation still comes in pieces
+
+
+@dataclass
+class Layout:
+    """A batch of Docs laid end to end. Each array has one row a token."""
+
+    offsets: np.ndarray  # characters
+    text: np.ndarray  # which text: a Doc, or a member of a cluster
+    line: np.ndarray
+    sentence: np.ndarray
+    is_word: np.ndarray
+    surface: np.ndarray
+
+    @cached_property
+    def text_bounds(self) -> np.ndarray:
+        return np.searchsorted(self.text, np.arange(self.text[-1] + 2))
+
+    @cached_property
+    def sentence_bounds(self) -> np.ndarray:
+        return np.searchsorted(self.sentence, np.arange(self.sentence[-1] + 2))
+
+
+def starts_of(lengths: Iterable[int]) -> np.ndarray:
+    return np.cumsum([0, *lengths])
+
+
+def lay_out(docs: list[Doc]) -> Layout:
+    """At least one of the Docs must have a token."""
+    texts = [text_of(doc) for doc in docs]
+    chars, sizes = code_points("".join(texts)), [len(doc) for doc in docs]
+    offsets = np.concatenate([token_offsets(doc) for doc in docs])
+    offsets += np.repeat(starts_of(map(len, texts))[:-1], sizes)[:, None]
+    flags = [attrs.IS_SPACE, attrs.IS_PUNCT, attrs.IS_UPPER, attrs.IS_QUOTE, attrs.SPACY]
+    values = np.concatenate([doc.to_array(flags).reshape(-1, len(flags)) for doc in docs])
+    is_space, is_punct, is_upper, is_quote, spaced = values.T > 0
+    index, is_word = np.arange(len(offsets)), ~is_space & ~is_punct
+    firsts = zip(docs, starts_of(sizes), strict=False)
+    starts = np.array([first + member.start for doc, first in firsts for member in members(doc)])
+    text = (np.searchsorted(starts, index, side="right") - 1).clip(min=0)
+
+    lines = np.concatenate([[0], (chars == NEWLINE).cumsum()])
+    ends_line = lines[offsets[:, 1]] > lines[offsets[:, 0]]
+    last = chars[offsets[:, 1] - 1]
+    stops = np.isin(last, SENTENCE_ENDS) & is_punct
+    # A full stop ends its sentence only after any closing marks.
+    latest_word = np.maximum.accumulate(np.where(is_word | (index == starts[text]), index, -1))
+    latest_stop = np.maximum.accumulate(np.where(stops, index, -1))
+    ends = (latest_stop >= latest_word) & (spaced | (last > 0x3000))
+    opens_line = np.concatenate([[True], ends_line[:-1] | (text[1:] != text[:-1])])
+    opens = opens_line | np.roll(ends, 1)
+    position = index - np.maximum.accumulate(np.where(opens, index, 0))
+    opens |= position % LONGEST_SENTENCE == 0
+
+    before, total = _repeats(chars, offsets, text, is_word)
+    surface = [
+        opens,
+        ends_line,
+        is_space,
+        is_punct,
+        is_upper,
+        is_quote,
+        before > 0,
+        np.log1p(before),
+        np.log1p(total),
+        1 / np.sqrt(1 + index - starts[text]),
+    ]
+    features = np.stack(surface, axis=1, dtype=np.float32)
+    return Layout(offsets, text, opens_line.cumsum() - 1, opens.cumsum() - 1, is_word, features)
+
+
+def _repeats(
+    chars: np.ndarray, offsets: np.ndarray, text: np.ndarray, is_word: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often each word's stem came earlier in its text, and how often else in all."""
+    places = offsets[:, :1] + np.arange(STEM)
+    # Setting bit 5 folds case in the Latin alphabet and most of the Cyrillic.
+    letters = (chars[places.clip(max=len(chars) - 1)] | 32) * (places < offsets[:, 1:])
+    stems = np.column_stack([letters, text]) @ (1_000_003 ** np.arange(STEM + 1))
+    _, group, counts = np.unique(stems, return_inverse=True, return_counts=True)
+    before = np.empty(len(stems), dtype=np.int64)
+    before[group.argsort(kind="stable")] = np.arange(len(stems)) - np.repeat(
+        counts.cumsum() - counts, counts
+    )
+    counted = is_word & (offsets[:, 1] - offsets[:, 0] >= SHORTEST_CONTENT_WORD)
+    return before * counted, (counts[group] - 1) * counted

@@ -1,0 +1,52 @@
+"""The Thinc model of `ideolens_spancat`: Docs to logits, one row a token."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+
+from .layout import Layout, lay_out, starts_of
+from .network import SpanNetwork
+
+
+def build_tagger(tok2vec: Model, width: int, depth: int, dropout: float) -> Model:
+    if depth < 0:
+        raise ValueError(f"depth is {depth}; it must be 0 or more")
+    make = partial(SpanNetwork, width=width, depth=depth, dropout=dropout)
+    return Model("ideolens-spans", _forward, layers=[tok2vec], attrs={"make_network": make})
+
+
+def new_network(model: Model, n_in: int, n_out: int) -> SpanNetwork:
+    network = model.attrs["make_network"](n_in, n_out)
+    model.shims[:] = [PyTorchShim(network)]
+    return network
+
+
+def network_of(model: Model) -> SpanNetwork:
+    return model.shims[0]._model
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[tuple[np.ndarray, Layout], Callable]:
+    rows, backprop_tok2vec = model.layers[0](docs, is_train)
+    if any(len(own) != len(doc) for own, doc in zip(rows, docs, strict=True)):
+        raise ValueError("spans need a vector for every token: set the encoder's output to tokens")
+    layout, device = lay_out(docs), get_torch_default_device()
+    vectors = xp2torch(model.ops.xp.concatenate([own for own in rows if len(own)]))
+    arrays = (layout.surface, layout.text, layout.sentence)
+    with torch.set_grad_enabled(is_train):
+        logits = network_of(model).train(is_train)(
+            vectors.requires_grad_(is_train), *(torch.from_numpy(a).to(device) for a in arrays)
+        )
+
+    def backprop(d_logits: np.ndarray) -> Any:
+        logits.backward(torch.from_numpy(d_logits).to(device))
+        d_vectors = torch2xp(vectors.grad)
+        return backprop_tok2vec(model.ops.xp.split(d_vectors, starts_of(map(len, docs))[1:-1]))
+
+    return (logits.detach().cpu().numpy(), layout), backprop

@@ -1,0 +1,41 @@
+"""What our torch modules share: precision, safety after a fork, and neighbours."""
+
+import os
+from functools import partial
+
+import torch
+from thinc.api import require_gpu
+
+from ..errors import IdeoLensError
+
+# OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
+
+def mixed_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
+    """bf16 where the hardware has it, fp32 elsewhere."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = (
+            device.type == "cpu"
+            and torch.backends.cpu.get_cpu_capability() == "AVX512"
+            and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        )
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and native)
+
+
+def with_neighbours(x: torch.Tensor, group: torch.Tensor, reach: int) -> torch.Tensor:
+    """Each row between those `reach` before and after it, or zeros where its group ends."""
+    has_before = (group == group.roll(reach))[:, None]
+    has_before[:reach] = False
+    return torch.cat([x.roll(reach, 0) * has_before, x, (x * has_before).roll(-reach, 0)], dim=1)
+
+
+def use_gpu(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise IdeoLensError(f"--gpu-id {gpu_id}: {error}") from None

@@ -1,0 +1,1 @@
+"""The trait head: hashed n-grams and the encoder's view, in one linear model."""

@@ -1,0 +1,152 @@
+"""A linear model over a text's n-grams and its mean encoder vector."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from thinc.api import Model, NumpyOps, to_numpy
+
+from ...cluster import member_texts, members
+from ...tokens import text_of
+from . import ngrams
+from .vocabulary import Counted, Vocabulary
+
+PARAMS = ("ngram_weights", "vector_weights", "bias")
+
+
+def build_classifier(tok2vec: Model | None, vocabulary: Vocabulary, dropout: float) -> Model:
+    return Model(
+        "ideolens-traits",
+        _forward,
+        layers=[tok2vec] if tok2vec else [],
+        params=dict.fromkeys(PARAMS),
+        attrs={"vocabulary": vocabulary, "dropout": dropout, "centre": None, "spread": None},
+        ops=NumpyOps(),  # Sparse and small: a GPU would not help.
+    )
+
+
+def text_vectors(model: Model, docs: list[Doc], is_train: bool) -> tuple[np.ndarray, Callable]:
+    texts = [members(doc) for doc in docs]
+    if not model.layers:
+        return np.zeros((sum(map(len, texts)), 0), np.float32), lambda gradient: None
+    tok2vec = model.layers[0]
+    outputs, backprop_tok2vec = tok2vec(docs, is_train)
+    # The rows that stand for each text: its tokens, unless the encoder has pooled them already.
+    slices = [
+        [
+            slice(t.start, t.end) if len(rows) == len(doc) else slice(i, i + 1)
+            for i, t in enumerate(own)
+        ]
+        for doc, own, rows in zip(docs, texts, outputs, strict=True)
+    ]
+    vectors = np.zeros((sum(map(len, texts)), max(rows.shape[1] for rows in outputs)), np.float32)
+    parts = [rows[part] for rows, own in zip(outputs, slices, strict=True) for part in own]
+    # White space has no vector, and must not dilute the mean.
+    counts = [max(int(part.any(axis=1).sum()), 1) for part in parts]
+    for vector, part, count in zip(vectors, parts, counts, strict=True):
+        if len(part):
+            vector[:] = to_numpy(part.sum(axis=0)) / count
+
+    def backprop(d_vectors: np.ndarray) -> None:
+        d_outputs = [tok2vec.ops.alloc2f(*rows.shape) for rows in outputs]
+        d_parts = [rows[part] for rows, own in zip(d_outputs, slices, strict=True) for part in own]
+        for d_vector, d_part, count in zip(d_vectors, d_parts, counts, strict=True):
+            if len(d_part):
+                d_part += tok2vec.ops.asarray1f(d_vector / count)
+        backprop_tok2vec(d_outputs)
+
+    return vectors, backprop
+
+
+def standardised(model: Model, vectors: np.ndarray) -> np.ndarray:
+    return (vectors - model.attrs["centre"]) / model.attrs["spread"]
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[tuple[np.ndarray, Counted], Callable]:
+    counted = model.attrs["vocabulary"].count([text for doc in docs for text in member_texts(doc)])
+    vectors, backprop_vectors = text_vectors(model, docs, is_train)
+    rate = model.attrs["dropout"] if is_train else 0.0
+    kept: Any = model.ops.get_dropout_mask(vectors.shape, rate) if rate else np.float32(1)
+    vectors = standardised(model, vectors) * kept
+    ngram_weights, vector_weights, bias = map(model.get_param, PARAMS)
+
+    def backprop(d_outputs: np.ndarray) -> list[Doc]:
+        gradients = (counted.vectors.T @ d_outputs, vectors.T @ d_outputs, d_outputs.sum(axis=0))
+        for name, gradient in zip(PARAMS, gradients, strict=True):
+            model.inc_grad(name, np.ascontiguousarray(gradient))
+        backprop_vectors(d_outputs @ vector_weights.T * kept / model.attrs["spread"])
+        return []
+
+    outputs = counted.vectors @ ngram_weights + vectors @ vector_weights + bias
+    return (outputs, counted), backprop
+
+
+def token_outputs(model: Model, doc: Doc, offsets: np.ndarray) -> np.ndarray:
+    """Each token's part of the outputs, bias aside. An n-gram is shared among its words."""
+    vocabulary, text = model.attrs["vocabulary"], text_of(doc)
+    ngram_weights, vector_weights, _ = map(model.get_param, PARAMS)
+    parts = np.zeros((len(doc), ngram_weights.shape[1]))
+    found = ngrams.extract([text], max(vocabulary.size, 1), vocabulary.stem)
+    columns, known = vocabulary.find(found.hashes)
+    columns, first_words, sizes = columns[known], found.first_word[known], found.n_words[known]
+    # Both are in the order of the columns.
+    _, place, repeats = np.unique(columns, return_inverse=True, return_counts=True)
+    values = vocabulary.count([text]).vectors.sorted_indices().data / repeats
+    shares = ngram_weights[columns] * (values[place] / sizes)[:, None]
+    tokens = offsets[:, 1].searchsorted(ngrams.word_starts(text), side="right")
+    for i in range(vocabulary.size):
+        np.add.at(parts, tokens[first_words[sizes > i] + i], shares[sizes > i])
+    if model.layers and len(rows := to_numpy(model.layers[0].predict([doc])[0])) == len(doc):
+        read = rows.any(axis=1)
+        parts[read] += standardised(model, rows[read]) @ vector_weights / max(read.sum(), 1)
+    return parts
+
+
+def allocate(model: Model, docs: list[Doc], n_outputs: int) -> None:
+    width = model.layers[0].initialize(X=docs).get_dim("nO") if model.layers else 0
+    model.attrs["centre"], model.attrs["spread"] = np.zeros(width, "f"), np.ones(width, "f")
+    shapes = [(len(model.attrs["vocabulary"].hashes), n_outputs), (width, n_outputs), (n_outputs,)]
+    for name, shape in zip(PARAMS, shapes, strict=True):
+        model.set_param(name, np.zeros(shape, np.float32))
+
+
+def round_weights(model: Model) -> None:
+    """To the precision in which they are saved."""
+    weights = model.get_param("ngram_weights")
+    weights[:] = weights.astype(np.float16)
+
+
+def get_state(model: Model) -> dict[str, Any]:
+    vocabulary = model.attrs["vocabulary"]
+    ngram_weights, vector_weights, bias = map(model.get_param, PARAMS)
+    return {
+        "gaps": _by_byte(np.diff(vocabulary.hashes, prepend=np.uint32(0))),
+        "rarity": vocabulary.rarity,
+        "ngram_weights": _by_byte(ngram_weights.astype(np.float16)),
+        "vector_weights": vector_weights,
+        "bias": bias,
+        "centre": model.attrs["centre"],
+        "spread": model.attrs["spread"],
+    }
+
+
+def set_state(model: Model, state: dict[str, Any]) -> None:
+    vocabulary = model.attrs["vocabulary"]
+    vocabulary.hashes = _by_value(state["gaps"], np.uint32).cumsum(dtype=np.uint32)
+    vocabulary.rarity = state["rarity"]
+    model.attrs["centre"], model.attrs["spread"] = state["centre"], state["spread"]
+    weights = state | {"ngram_weights": _by_value(state["ngram_weights"], np.float16)}
+    for name in PARAMS:
+        model.set_param(name, weights[name].astype(np.float32))
+
+
+def _by_byte(array: np.ndarray) -> np.ndarray:
+    """All first bytes, then all second bytes and so on, which compresses far better."""
+    return np.ascontiguousarray(array[..., None].view(np.uint8).T)
+
+
+def _by_value(planes: np.ndarray, dtype: type) -> np.ndarray:
+    return np.ascontiguousarray(planes.T).view(dtype)[..., 0]

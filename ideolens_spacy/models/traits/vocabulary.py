@@ -1,0 +1,79 @@
+"""The n-grams that a model knows, and texts as vectors over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from . import ngrams
+
+CHUNK = 500  # texts
+
+
+class Counted(NamedTuple):
+    vectors: sparse.csr_matrix  # one row a text, of unit length
+    n_words: np.ndarray
+    familiarity: np.ndarray  # the share of each text's words that are known
+
+
+@dataclass
+class Vocabulary:
+    size: int
+    stem: int
+    max_ngrams: int
+    hashes: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))
+    # Inverse document frequency, rounded to a half and doubled.
+    rarity: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint8))
+
+    def fit(self, texts: Sequence[str], speakers: np.ndarray) -> None:
+        """Keep what several speakers use: one person's own phrases say nothing of anyone else."""
+        if not self.size:
+            return
+        by_text, by_speaker = [], []
+        for start in range(0, len(texts), CHUNK):
+            found = ngrams.extract(list(texts[start : start + CHUNK]), self.size, self.stem)
+            hashes, rows = ngrams.distinct(found.hashes, found.word_text[found.first_word])
+            by_text.append(hashes)
+            by_speaker.append(speakers[start + rows].astype(np.uint32))
+        hashes = np.concatenate(by_text)
+        n_texts = np.unique(hashes, return_counts=True)[1]
+        hashes, _ = ngrams.distinct(hashes, np.concatenate(by_speaker))
+        hashes, n_speakers = np.unique(hashes, return_counts=True)
+        least = 2 if speakers.max() >= 10 else 1
+        while (n_speakers >= least).sum() > self.max_ngrams:
+            least += 1
+        self.hashes = hashes[n_speakers >= least]
+        idf = 1 + np.log((1 + len(texts)) / (1 + n_texts[n_speakers >= least]))
+        self.rarity = (2 * idf).round().astype(np.uint8)
+
+    def find(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each hash's column, and whether it has one. Sorted hashes are much quicker."""
+        if not len(self.hashes):
+            return np.zeros(len(hashes), np.int64), np.zeros(len(hashes), bool)
+        columns = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        return columns, self.hashes[columns] == hashes
+
+    def count(self, texts: Sequence[str]) -> Counted:
+        chunks = [self._count(list(texts[i : i + CHUNK])) for i in range(0, len(texts), CHUNK)]
+        if len(chunks) <= 1:
+            return chunks[0] if chunks else self._count([])
+        vectors, n_words, familiarity = zip(*chunks, strict=True)
+        return Counted(sparse.vstack(vectors, "csr"), *map(np.concatenate, (n_words, familiarity)))
+
+    def _count(self, texts: list[str]) -> Counted:
+        found = ngrams.extract(texts, max(self.size, 1), self.stem)
+        hashes, rows = ngrams.distinct(found.hashes, found.word_text[found.first_word])
+        columns, known = self.find(hashes)
+        rows, columns = rows[known], columns[known]
+        squares = self.rarity[columns].astype(np.float32)
+        values = np.sqrt(squares / np.bincount(rows, squares)[rows], dtype=np.float32)
+        vectors = sparse.csr_matrix((values, (rows, columns)), (len(texts), len(self.hashes)))
+
+        words = found.hashes[: len(found.word_text)][found.is_lexical]
+        owners = found.word_text[found.is_lexical]
+        hashes, rows = ngrams.distinct(words, owners)
+        familiar = np.bincount(rows, self.find(hashes)[1], len(texts))
+        familiarity = familiar / np.bincount(rows, minlength=len(texts)).clip(min=1)
+        return Counted(vectors, np.bincount(owners, minlength=len(texts)), familiarity)

@@ -1,0 +1,76 @@
+"""The phrases and sentences that moved a trait most.
+
+The model is linear, so its logit splits exactly among the text's n-grams and tokens.
+"""
+
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from ..models.spans.layout import lay_out
+from ..models.traits import classifier
+from ..models.traits.columns import basis, columns
+from ..tokens import text_of
+from .results import Traits
+
+PHRASES, SENTENCES = 6, 3
+PHRASE_WORDS = 4
+# A word joins a phrase only if it adds this share of the phrase's strongest word.
+WORD_COST = 0.3
+
+
+def evidence(
+    model: Model, doc: Doc, results: Traits, scales: dict[str, float]
+) -> dict[str, dict[str, list[dict[str, Any]]]]:
+    """By trait. A weight is in log-odds, between the two most probable classes."""
+    if not all(result["scores"] for result in results.values()):
+        return {trait: {"phrases": [], "sentences": []} for trait in results}
+    layout, text = lay_out([doc]), text_of(doc)
+    by_token = classifier.token_outputs(model, doc, layout.offsets)
+    words = np.flatnonzero(layout.is_word)
+    classes = {trait: list(result["scores"]) for trait, result in results.items()}
+    found = {}
+    for trait, own in columns(classes).items():
+        second, first = np.argsort(list(results[trait]["scores"].values()))[-2:]
+        to_logits = basis(len(classes[trait]))
+        weights = by_token[:, own] @ (to_logits[:, first] - to_logits[:, second]) * scales[trait]
+        totals = np.bincount(layout.sentence, weights)
+        sentences = [
+            inside[[0, -1]]
+            for i in np.argsort(-np.abs(totals))[:SENTENCES]
+            if len(inside := words[layout.sentence[words] == i])
+        ]
+        phrases = [words[pair] for pair in _phrases(weights[words], layout.sentence[words])]
+        sides = classes[trait][second], classes[trait][first]
+        found[trait] = {
+            kind: [
+                {"start": start, "end": end, "text": text[start:end]}
+                | {"towards": sides[weight > 0], "weight": round(abs(weight), 4)}
+                for low, high in tokens
+                for start, end in [layout.offsets[[low, high], [0, 1]].tolist()]
+                if (weight := float(weights[low : high + 1].sum()))
+            ]
+            for kind, tokens in (("phrases", phrases), ("sentences", sentences))
+        }
+    return found
+
+
+def _phrases(weights: np.ndarray, sentence: np.ndarray) -> list[list[int]]:
+    """First and last words of phrases, each grown from the strongest word that is left."""
+    weights, phrases = weights.copy(), []
+    while len(phrases) < PHRASES and weights.any():
+        peak = int(np.abs(weights).argmax())
+        joins = (weights / weights[peak] >= WORD_COST) & (sentence == sentence[peak])
+        low = high = peak
+        while high - low + 1 < PHRASE_WORDS:
+            if high + 1 < len(weights) and joins[high + 1]:
+                high += 1
+            elif low and joins[low - 1]:
+                low -= 1
+            else:
+                break
+        phrases.append((abs(weights[low : high + 1].sum()), [low, high]))
+        weights[low : high + 1] = 0
+    return [pair for _, pair in sorted(phrases, reverse=True)]

@@ -1,0 +1,95 @@
+"""The factories of the trainable components. Every spaCy pipeline imports this, so it is light."""
+
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Config, Model
+
+from . import results  # noqa: F401  Registers `doc._.traits`.
+
+DEFAULTS = Config().from_str(
+    """
+[textcat]
+traits = null
+gamma = 2.0
+weight_classes = true
+pool_clusters = true
+min_words = 3
+min_confidence = 0.3
+
+[textcat.model]
+@architectures = "ideolens.TraitClassifier.v1"
+tok2vec = null
+
+[textcat.solver]
+@misc = "ideolens.LinearSolver.v1"
+
+[spancat]
+positive_weight = [1.0, 1.0]
+rare_label_power = 0.25
+boundary_weight = 1.5
+
+[spancat.model]
+@architectures = "ideolens.SpanTagger.v1"
+
+[spancat.model.tok2vec]
+@architectures = "ideolens.Listener.v1"
+
+[spancat.decoder]
+@misc = "ideolens.RescoringDecoder.v1"
+"""
+)
+
+
+@Language.factory(
+    "ideolens_textcat",
+    assigns=["doc.cats"],
+    default_config=DEFAULTS["textcat"],
+    default_score_weights={"traits_macro_f1": 1.0, "traits_macro_f1_per_trait": None},
+)
+def make_textcat(
+    nlp: Language,
+    name: str,
+    model: Model,
+    traits: list[str] | None,
+    gamma: float,
+    weight_classes: bool,
+    pool_clusters: bool,
+    solver: Any,
+    min_words: int,
+    min_confidence: float,
+) -> Any:
+    from .abstention import Abstention
+    from .textcat import TextCat
+
+    abstention = Abstention(min_words, min_confidence)
+    return TextCat(
+        nlp, name, model, traits, gamma, weight_classes, pool_clusters, solver, abstention
+    )
+
+
+@Language.factory(
+    "ideolens_spancat",
+    assigns=["doc.spans"],
+    default_config=DEFAULTS["spancat"],
+    default_score_weights={"spans_micro_f1": 0.5, "spans_macro_f1": 0.5},
+)
+def make_spancat(
+    nlp: Language,
+    name: str,
+    model: Model,
+    decoder: Any,
+    positive_weight: list[float],
+    rare_label_power: float,
+    boundary_weight: float,
+) -> Any:
+    from .spancat import SpanCat
+
+    return SpanCat(nlp, name, model, decoder, positive_weight, rare_label_power, boundary_weight)
+
+
+@Language.factory("ideolens_scope", default_config={"encoder": "FacebookAI/xlm-roberta-base"})
+def make_scope(nlp: Language, name: str, encoder: str) -> Any:
+    from .scope import Scope
+
+    return Scope(name, encoder)

@@ -1,0 +1,85 @@
+"""What the two trainable components share."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer, set_dropout_rate
+
+from ..keys import GOLD_KEY
+from .saving import Saved
+
+BATCH_TOKENS = 8000
+
+
+class Head(Saved, TrainablePipe):
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples, losses = list(examples), {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if any(len(example.predicted) for example in examples):
+            set_dropout_rate(self.model, drop)
+            scores, backprop = self.model.begin_update([eg.predicted for eg in examples])
+            loss, gradient = self.get_loss(examples, scores)
+            # Even with no labels in the batch: the last head's call is what updates the encoder.
+            backprop(gradient)
+            if sgd:
+                self.finish_update(sgd)
+            losses[self.name] += loss
+        return losses
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in in_batches(stream):
+            self.set_annotations(docs, self.predict(docs))
+            yield from docs
+
+    def tok2vec_state(self) -> list[bytes]:
+        """A listener has next to nothing to save, but a head may have a tok2vec of its own."""
+        return [layer.to_bytes() for layer in self.model.layers]
+
+    def set_tok2vec_state(self, state: list[bytes]) -> None:
+        for layer, saved in zip(self.model.layers, state, strict=False):
+            layer.from_bytes(saved)
+
+    def encoded(
+        self, examples: Iterable[Example], nlp: Language | None, is_train: bool = False
+    ) -> Iterator[list[Example]]:
+        """Batches whose Docs hold the encoder's vectors until the next is asked for."""
+        pipes = [pipe for _, pipe in nlp.pipeline] if nlp else []
+        upstream = [p for p in pipes if self.name in getattr(p, "listening_components", ())]
+        for batch in in_batches(examples, 4 * BATCH_TOKENS):
+            docs = [example.predicted for example in batch]
+            for encoder in upstream:
+                encoder.set_annotations(docs, encoder.model(docs, is_train)[0])
+            yield batch
+            for doc in docs:
+                doc.user_data.pop(("._.", "trf_data", None, None), None)
+
+
+def in_batches(items: Iterable[Any], tokens: int = BATCH_TOKENS) -> Iterator[list[Any]]:
+    """In order, and bounded in tokens. An empty Doc counts too."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item) + 1
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def gold_info(example: Example, key: str) -> Any:
+    return example.reference.user_data.get(GOLD_KEY, {}).get(key)

@@ -1,0 +1,51 @@
+"""How our components are stored: compressed MessagePack with a format version, and no pickles."""
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+
+from ..errors import IdeoLensError
+
+FORMAT = 1
+FORMAT_KEY = "ideolens_format"  # in meta.json
+WEIGHTS_FILE = "weights.bin"
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise IdeoLensError(
+            f"this pipeline has format {version}, from a newer release of ideolens_spacy; "
+            f"this release reads up to format {FORMAT}, so upgrade it"
+        )
+
+
+class Saved:
+    """spaCy's four serialisation methods, for a component that can give and take its state."""
+
+    def get_state(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return zlib.compress(srsly.msgpack_dumps({"format": FORMAT, **self.get_state()}), level=3)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        try:
+            state: Any = srsly.msgpack_loads(zlib.decompress(data))
+        except zlib.error as error:
+            raise IdeoLensError(f"the pipeline's {WEIGHTS_FILE} is damaged ({error})") from None
+        check_format(state["format"])
+        self.set_state(state)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        Path(path, WEIGHTS_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes(Path(path, WEIGHTS_FILE).read_bytes())

@@ -1,0 +1,75 @@
+"""`ideolens_scope`: marks texts that are not political, so that the heads leave them alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from spacy.tokens import Doc
+
+from ..cluster import member_texts, members
+from ..models.encoder import source
+from .head import in_batches
+from .results import notes
+from .saving import Saved
+
+# A long text is judged by this many excerpts of this many characters, spread evenly over it.
+EXCERPTS, EXCERPT = 4, 200
+
+
+class Scope(Saved):
+    """A linear model over the mean embedding of a text's pieces, stored as one weight a piece."""
+
+    def __init__(self, name: str, encoder: str) -> None:
+        self.name, self.encoder = name, encoder
+        self.piece_weights = np.zeros(0, dtype=np.float16)
+        # A text is political if its mean weight + bias + doubt / sqrt(pieces) is above zero.
+        self.bias = self.doubt = 0.0
+
+    def piece_shares(self, texts: Sequence[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """Each text's distinct pieces, in rows that sum to one, and how many there are."""
+        tokenizer = source.tokenizer(self.encoder)
+        encodings = tokenizer.encode_batch_fast(
+            list(map(_excerpts, texts)), add_special_tokens=False
+        )
+        pieces = [set(encoding.ids) for encoding in encodings]
+        counts = np.array([len(own) for own in pieces])
+        ids = np.fromiter((piece for own in pieces for piece in own), np.int64)
+        rows = (np.repeat(1 / counts.clip(min=1), counts), ids, np.append(0, counts.cumsum()))
+        return sparse.csr_matrix(rows, (len(texts), tokenizer.get_vocab_size())), counts
+
+    def margins(self, texts: Sequence[str]) -> np.ndarray:
+        shares, counts = self.piece_shares(texts)
+        shares.data *= self.piece_weights[shares.indices]
+        return shares.sum(axis=1).A1 + self.bias + self.doubt / np.sqrt(counts.clip(min=1))
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in in_batches(stream):
+            texts = [member_texts(doc) for doc in docs]
+            margins = iter(self.margins([text for own in texts for text in own]).tolist())
+            for doc, own in zip(docs, texts, strict=True):
+                notes(doc)["political"] = [next(margins) > 0 for _ in own]
+            yield from docs
+
+    def get_state(self) -> dict[str, Any]:
+        return {"piece_weights": self.piece_weights, "bias": self.bias, "doubt": self.doubt}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.piece_weights, self.bias = state["piece_weights"], state["bias"]
+        self.doubt = state["doubt"]
+
+
+def _excerpts(text: str) -> str:
+    text = " ".join(text.split())
+    if len(text) <= EXCERPTS * EXCERPT:
+        return text
+    starts = np.linspace(0, len(text) - EXCERPT, EXCERPTS).astype(int)
+    return " ".join(text[start : start + EXCERPT] for start in starts)
+
+
+def is_political(doc: Doc) -> list[bool]:
+    """For each of the Doc's texts. Without this component, every text is in scope."""
+    return notes(doc).get("political") or [True] * len(members(doc))

@@ -1,0 +1,55 @@
+"""An example's gold spans, in the forms that training and scoring need."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.training import Example
+
+from ..keys import SPANS_KEY
+from ..models.spans.candidates import BEGIN, END, INSIDE
+from ..models.spans.layout import starts_of
+from ..tokens import text_of, token_offsets
+from .head import gold_info
+
+
+def gold_spans(example: Example) -> list[tuple[int, int, str]]:
+    """The offsets as the corpus stores them, which the metric is defined on."""
+    if (stored := gold_info(example, "spans")) is not None:
+        return [tuple(span) for span in stored]
+    return [(s.start_char, s.end_char, s.label_) for s in example.reference.spans[SPANS_KEY]]
+
+
+def span_rows(examples: list[Example], labels: Sequence[str]) -> np.ndarray:
+    """Rows of (start, end, label's index), with the texts laid end to end."""
+    firsts = starts_of(len(text_of(example.predicted)) for example in examples)
+    rows = [
+        (first + start, first + end, labels.index(label))
+        for example, first in zip(examples, firsts, strict=False)
+        for start, end, label in gold_spans(example)
+        if label in labels
+    ]
+    return np.array(rows, dtype=np.int64).reshape(-1, 3)
+
+
+def known_labels(example: Example, labels: Sequence[str]) -> np.ndarray:
+    """Which labels were looked for in this text. The others are masked, not negative."""
+    if SPANS_KEY not in example.reference.spans:
+        return np.zeros(len(labels), dtype=bool)
+    unknown = example.reference.spans[SPANS_KEY].attrs.get("unknown_labels", ())
+    return np.array([label not in unknown for label in labels])
+
+
+def tag_targets(
+    example: Example, labels: Sequence[str], n_tags: int, first_is_inside: bool
+) -> np.ndarray:
+    """Tokens x tags x labels."""
+    offsets = token_offsets(example.predicted)
+    targets = np.zeros((len(offsets), 3, len(labels)), dtype=np.float32)
+    for span in example.reference.spans.get(SPANS_KEY, ()):
+        start = offsets[:, 1].searchsorted(span.start_char, side="right")
+        end = offsets[:, 0].searchsorted(span.end_char)
+        if span.label_ in labels and start < end:
+            column = labels.index(span.label_)
+            targets[start + (not first_is_inside) : end, INSIDE, column] = 1
+            targets[start, BEGIN, column] = targets[end - 1, END, column] = 1
+    return targets[:, :n_tags]

@@ -1,0 +1,261 @@
+"""`ideolens_textcat`: calibrated traits for a text, or for each text of a cluster."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import logger
+from thinc.api import Model
+from tqdm import tqdm
+
+from .. import keys
+from ..cluster import is_cluster, member_texts, members
+from ..errors import IdeoLensError
+from ..metrics.pooling import most_probable
+from ..metrics.traits import score_trait
+from ..models.losses import focal_loss
+from ..models.traits import classifier
+from ..models.traits.calibration import Calibration, fit_calibration
+from ..models.traits.columns import basis, columns
+from ..models.traits.solver import Solver
+from .abstention import Abstention
+from .aggregator import Aggregator
+from .evidence import evidence
+from .head import Head, gold_info
+from .results import Traits, get_traits, set_traits
+from .scope import is_political
+from .trait_fitting import HeldOut, class_weights, solve
+from .trait_gold import MISSING, Gold, classes_in, codes, gold_traits
+
+# With this many dev texts, calibration needs no help from the solver's cross-validation.
+AMPLE_DEV = 2000
+# A text is unfamiliar below this share of what the least familiar held-out texts reach.
+FAMILIARITY_MARGIN = 0.7
+
+
+class TextCat(Head):
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        model: Model,
+        traits: list[str] | None,
+        gamma: float,
+        weight_classes: bool,
+        pool_clusters: bool,
+        solver: Solver | None,
+        abstention: Abstention,
+    ) -> None:
+        if gamma < 0:
+            raise ValueError(f"gamma is {gamma}; it must be 0 or more")
+        self.vocab, self.name, self.model = nlp.vocab, name, model
+        self.wanted, self.gamma, self.weight_classes = traits, gamma, weight_classes
+        self.pool_clusters, self.solver, self.abstention = pool_clusters, solver, abstention
+        self.cfg = {"classes": {}, "class_weights": {}, "calibration": {}, "min_familiarity": 0.0}
+        self.explain = False
+        self._cross_validated: list[HeldOut] = []
+        self._unchecked_speakers: set[Any] = set()
+
+    @property
+    def classes(self) -> dict[str, list[str]]:
+        return self.cfg["classes"]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(keys.cat_name(t, label) for t, own in self.classes.items() for label in own)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        examples = [example for example in get_examples() if len(example) and gold_traits(example)]
+        found = classes_in(examples)
+        self.cfg["classes"] = {trait: found.get(trait, []) for trait in self.wanted or found}
+        if lacking := [t for t, own in self.classes.items() if len(own) < 2] or not found:
+            which = "any trait" if lacking is True else ", ".join(lacking)
+            raise IdeoLensError(f"the training texts do not have two classes of {which}")
+        gold = Gold.of(examples, self.classes)
+        self.cfg["class_weights"] = class_weights(gold, self.pool_clusters)
+        self._unchecked_speakers = {s for s in gold.speakers if isinstance(s, str)}
+
+        texts = [text for example in examples for text in member_texts(example.predicted)]
+        vocabulary = self.model.attrs["vocabulary"]
+        vocabulary.fit(texts, codes(gold.speakers)[gold.owners])
+        n_outputs = sum(len(basis(len(own))) for own in self.classes.values())
+        classifier.allocate(self.model, [eg.predicted for eg in examples[:10]], n_outputs)
+        if self.solver:
+            progress = tqdm(examples, "Encoding", unit="text", disable=None, leave=False)
+            vectors = [
+                classifier.text_vectors(self.model, [eg.predicted for eg in batch], False)[0]
+                for batch in self.encoded(progress, nlp, is_train=True)
+            ]
+            features = (vocabulary.count(texts), np.concatenate(vectors))
+            self._cross_validated = [
+                solve(self.model, self.solver, self.classes, gold, *features, self.pool_clusters)
+            ]
+
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, np.ndarray]:
+        gold = Gold.of(list(examples), self.classes)
+        average, owners = gold.units(self.pool_clusters)
+        outputs = average @ scores[0]
+        loss, gradient = 0.0, np.zeros_like(outputs)
+        for trait, own in columns(self.classes).items():
+            rows = np.flatnonzero(gold.targets[trait][owners] != MISSING)
+            targets, to_logits = gold.targets[trait][owners[rows]], basis(len(self.classes[trait]))
+            by_subset = self.cfg["class_weights"][trait] if self.weight_classes else {}
+            weights = [
+                by_subset[gold.subsets[owner]][target] if gold.subsets[owner] in by_subset else 1.0
+                for owner, target in zip(owners[rows], targets, strict=True)
+            ]
+            part, d_logits = focal_loss(
+                outputs[rows, own] @ to_logits, targets, np.array(weights) / len(owners), self.gamma
+            )
+            loss, gradient[rows, own] = loss + part, d_logits @ to_logits.T
+        return loss, average.T @ gradient
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Traits]]:
+        """For each Doc, a result for each of its texts."""
+        docs = list(docs)
+        outputs, counted = self.model.predict(docs)
+        texts = [text for doc in docs for text in member_texts(doc)]
+        political = [flag for doc in docs for flag in is_political(doc)]
+        reasons = self._reasons(counted.n_words, counted.familiarity, political)
+        reasons = [
+            r if text.strip("\ufeff").strip() else keys.EMPTY
+            for r, text in zip(reasons, texts, strict=True)
+        ]
+        results = iter(self._results(outputs, counted.n_words, reasons))
+        by_doc = [list(islice(results, len(members(doc)))) for doc in docs]
+        if self.explain:
+            n_words = np.split(counted.n_words, np.cumsum([len(own) for own in by_doc]))
+            for doc, own, words in zip(docs, by_doc, n_words, strict=False):
+                if not is_cluster(doc):
+                    scales = {t: self._calibration(t).scales(words)[0] for t in self.classes}
+                    for trait, found in evidence(self.model, doc, own[0], scales).items():
+                        own[0][trait]["evidence"] = found
+        return by_doc
+
+    def _calibration(self, trait: str) -> Calibration:
+        return Calibration(*self.cfg["calibration"].get(trait, ()))
+
+    def _reasons(
+        self, n_words: np.ndarray, familiarity: np.ndarray, political: Sequence[bool]
+    ) -> list[str | None]:
+        # A short text's share of known words is a noisy guide, so it gets the benefit of two words.
+        familiar = familiarity + 2 / n_words.clip(min=1) >= self.cfg["min_familiarity"]
+        return list(map(self.abstention.out_of_scope, n_words.tolist(), political, familiar))
+
+    def _results(
+        self, outputs: np.ndarray, n_words: np.ndarray, reasons: list[str | None]
+    ) -> list[Traits]:
+        results: list[Traits] = [{} for _ in reasons]
+        for trait, own in columns(self.classes).items():
+            classes = self.classes[trait]
+            logits = outputs[:, own] @ basis(len(classes))
+            rows = self._calibration(trait).probabilities(logits, n_words).tolist()
+            for result, row, reason in zip(results, rows, reasons, strict=True):
+                if row[0] == row[0]:  # Cross-validation leaves NaN where a text has no label.
+                    scores = dict(zip(classes, row, strict=True))
+                    result[trait] = self.abstention.result(scores, reason)
+        return results
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Traits]]) -> None:
+        for doc, results in zip(docs, scores, strict=True):
+            if not is_cluster(doc):
+                set_traits(doc, results[0])
+                continue
+            if keys.MEMBERS_KEY not in doc.spans:
+                doc.spans[keys.MEMBERS_KEY] = members(doc)
+            attrs = doc.spans[keys.MEMBERS_KEY].attrs
+            earlier = attrs.get("traits") or [{}] * len(results)
+            attrs["traits"] = [old | new for old, new in zip(earlier, results, strict=True)]
+
+    def tune(self, examples: list[Example], nlp: Language) -> None:
+        """Calibrate, and teach the aggregator, on speakers that the weights have not seen."""
+        classifier.round_weights(self.model)
+        parts = []
+        for batch in self.encoded((eg for eg in examples if len(eg) and gold_traits(eg)), nlp):
+            outputs, counted = self.model.predict([example.predicted for example in batch])
+            parts.append(HeldOut.of(outputs, counted, Gold.of(batch, self.classes)))
+        if not parts + self._cross_validated:
+            return
+        if parts:
+            dev = HeldOut.joined(parts)
+            self._report_shared_speakers(dev)
+            least = np.quantile(dev.familiarity[dev.n_words > 0], 0.02) if dev.n_words.any() else 0
+            self.cfg["min_familiarity"] = FAMILIARITY_MARGIN * float(least)
+        held_out = HeldOut.joined(parts + self._cross_validated)
+        in_dev = np.arange(len(held_out.outputs)) < sum(len(part.outputs) for part in parts)
+        for trait, own in columns(self.classes).items():
+            targets, outputs = held_out.targets[trait], held_out.outputs[:, own]
+            usable = (targets != MISSING) & ~np.isnan(outputs[:, 0])
+            if (usable & in_dev).sum() >= AMPLE_DEV:
+                usable &= in_dev
+            if usable.any():
+                logits = outputs[usable] @ basis(len(self.classes[trait]))
+                fitted = fit_calibration(logits, held_out.n_words[usable], targets[usable])
+                self.cfg["calibration"][trait] = list(fitted)
+
+        reasons = self._reasons(held_out.n_words, held_out.familiarity, [True] * len(in_dev))
+        results = self._results(held_out.outputs, held_out.n_words, reasons)
+        clusters = [
+            ([results[row] for row in rows], labels)
+            for rows, labels in held_out.by_speaker(self.classes)
+            if len(rows) > 1
+        ]
+        for _, pipe in nlp.pipeline:
+            if isinstance(pipe, Aggregator):
+                pipe.fit(clusters)
+
+    def _report_shared_speakers(self, dev: HeldOut) -> None:
+        if shared := self._unchecked_speakers.intersection(dev.speakers):
+            logger.warning(
+                "%d speakers or clusters, such as %r, are in both train and dev: dev scores and "
+                "probabilities will be too high for anyone new",
+                len(shared),
+                min(shared),
+            )
+        self._unchecked_speakers = set()
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        rows: dict[str, list[tuple[Any, ...]]] = {}
+        for example in examples:
+            doc = example.predicted
+            results = (
+                doc.spans[keys.MEMBERS_KEY].attrs["traits"]
+                if is_cluster(doc)
+                else [get_traits(doc)]
+            )
+            for trait, label in gold_traits(example).items():
+                subset = gold_info(example, "subset")
+                found = [(label, most_probable(r[trait]), subset) for r in results if trait in r]
+                rows.setdefault(trait, []).extend(found)
+        by_trait = {
+            t: score_trait(*zip(*own, strict=True))["macro_f1"] for t, own in rows.items() if own
+        }
+        if not by_trait:
+            return {"traits_macro_f1": None, "traits_macro_f1_per_trait": None}
+        mean = fmean(by_trait.values())
+        return {
+            "traits_macro_f1": mean,
+            "traits_macro_f1_per_trait": by_trait,
+            # `spacy evaluate` shows only the keys that stock components use.
+            "cats_score": mean,
+            "cats_score_desc": "macro-F1",
+        }
+
+    def get_state(self) -> dict[str, Any]:
+        if not self.classes:
+            return {"cfg": self.cfg}
+        weights = classifier.get_state(self.model)
+        return {"cfg": self.cfg, "model": weights, "tok2vec": self.tok2vec_state()}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.cfg = state["cfg"]
+        if self.classes:
+            classifier.set_state(self.model, state["model"])
+            self.set_tok2vec_state(state["tok2vec"])

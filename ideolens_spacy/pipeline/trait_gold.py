@@ -1,0 +1,63 @@
+"""Examples' gold traits, as arrays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from spacy.training import Example
+
+from ..cluster import members
+from ..keys import classes_by_trait
+from .head import gold_info
+
+MISSING = -1
+
+
+def gold_traits(example: Example) -> dict[str, str]:
+    """A trait whose cats are absent, or all zero, is unknown."""
+    by_trait = classes_by_trait(example.reference.cats).items()
+    return {t: max(own, key=own.__getitem__) for t, own in by_trait if any(own.values())}
+
+
+def classes_in(examples: Iterable[Example]) -> dict[str, list[str]]:
+    classes = defaultdict(set)
+    for example in examples:
+        for trait, label in gold_traits(example).items():
+            classes[trait].add(label)
+    return {trait: sorted(classes[trait]) for trait in sorted(classes)}
+
+
+class Gold(NamedTuple):
+    targets: dict[str, np.ndarray]  # by trait: each example's class, or MISSING
+    speakers: list[Any]  # an example without one is a speaker of its own
+    subsets: list[str]
+    owners: np.ndarray  # for each text: its example
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], classes: dict[str, list[str]]) -> "Gold":
+        labels = [gold_traits(example) for example in examples]
+        targets = {
+            trait: np.array(
+                [own.index(g[trait]) if g.get(trait) in own else MISSING for g in labels]
+            )
+            for trait, own in classes.items()
+        }
+        speakers = [gold_info(example, "speaker") or id(example) for example in examples]
+        subsets = [gold_info(example, "subset") or "" for example in examples]
+        sizes = [len(members(example.predicted)) for example in examples]
+        return cls(targets, speakers, subsets, np.repeat(np.arange(len(examples)), sizes))
+
+    def units(self, pool_clusters: bool) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """What the loss is taken over, as a matrix that averages texts, and each one's example."""
+        texts = np.arange(len(self.owners))
+        rows = self.owners if pool_clusters else texts
+        unit, first, inverse, sizes = np.unique(rows, True, True, True)
+        shares = (1 / sizes[inverse]).astype(np.float32)
+        return sparse.csr_matrix((shares, (inverse, texts))), self.owners[first]
+
+
+def codes(values: Iterable[Any]) -> np.ndarray:
+    index: dict[Any, int] = {}
+    return np.array([index.setdefault(value, len(index)) for value in values])

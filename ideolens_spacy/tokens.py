@@ -1,0 +1,20 @@
+"""Quick, array-based views of a Doc. `Doc.text` builds a Python object for every token."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc
+
+_texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
+
+
+def text_of(doc: Doc) -> str:
+    if doc not in _texts:
+        _texts[doc] = doc.text
+    return _texts[doc]
+
+
+def token_offsets(doc: Doc) -> np.ndarray:
+    """Each token's (start, end) in the text."""
+    return doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).cumsum(axis=1)

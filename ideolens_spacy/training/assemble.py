@@ -1,0 +1,53 @@
+"""Builds the pipeline to ship from trained checkpoints."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..errors import IdeoLensError
+from ..pipeline.saving import FORMAT, FORMAT_KEY
+from .callbacks import encoder_shims
+
+# Components that go before, and after, all the others.
+FIRST, LAST = ["ideolens_scope"], ["doc_cleaner"]
+
+
+def assemble(folders: Sequence[Path], name: str, version: str = "0.0.0") -> Language:
+    """The checkpoints' components in one pipeline, on one encoder.
+
+    It has a new vocabulary, because a checkpoint's lists every word of the training texts.
+    """
+    sources = [spacy.load(folder) for folder in folders]
+    encoders = {
+        (shim.network.identity, shim.windowing.size, shim.windowing.stride)
+        for source in sources
+        for shim in encoder_shims(source)
+    }
+    if len(sources) > 1 and len(encoders) > 1:
+        raise IdeoLensError("heads can share a pipeline only if they share one frozen encoder")
+    owners = {pipe: source for source in reversed(sources) for pipe in source.component_names}
+    in_order = dict.fromkeys(pipe for source in sources for pipe in source.component_names)
+    names = sorted(in_order, key=lambda n: (n in LAST) - 2 * (n in FIRST) - (n == "transformer"))
+    config: Any = sources[0].config.copy()
+    config["nlp"]["pipeline"] = names
+    config["components"] = {n: owners[n].config.interpolate()["components"][n] for n in names}
+    for component in config["components"].values():
+        # Token vectors serve every head, and evidence can point into them.
+        if component.get("model", {}).get("output") == "mean":
+            component["model"]["output"] = "tokens"
+            if "train_windows" in component["model"]:
+                component["model"]["train_windows"] = None
+    config["paths"] = dict.fromkeys(config["paths"])
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    for pipe_name, pipe in nlp.components:
+        if hasattr(pipe, "from_bytes"):
+            saved = owners[pipe_name].get_pipe(pipe_name).to_bytes(exclude=["vocab"])
+            pipe.from_bytes(saved, exclude=["vocab"])
+    nlp._link_components()
+    performance = {k: v for s in sources for k, v in s.meta.get("performance", {}).items()}
+    nlp.meta.update({"name": name, "version": version, "performance": performance})
+    nlp.meta[FORMAT_KEY] = FORMAT
+    return nlp

@@ -1,0 +1,28 @@
+"""Callbacks for a config's `[initialize]` block."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..cache import cache_folder
+from ..models.encoder.layer import EncoderShim
+from ..pipeline.saving import FORMAT, FORMAT_KEY
+
+
+def encoder_shims(nlp: Language) -> list[EncoderShim]:
+    models = [getattr(pipe, "model", None) for _, pipe in nlp.components]
+    shims = [shim for model in models for shim in getattr(model, "shims", ())]
+    return [shim for shim in shims if isinstance(shim, EncoderShim)]
+
+
+def prepare_training_v1(cache: str | None = None) -> Callable[[Language], Language]:
+    """Has frozen encoders keep their vectors in `cache`, and stamps the format version."""
+
+    def prepare(nlp: Language) -> Language:
+        nlp.meta[FORMAT_KEY] = FORMAT
+        for shim in encoder_shims(nlp):
+            shim.store_folder = Path(cache) if cache else cache_folder("encoded")
+        return nlp
+
+    return prepare

@@ -1,0 +1,102 @@
+"""AdamW with layer-wise learning-rate decay."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from thinc.api import Optimizer, xp2torch
+from torch.optim.adamw import adamw
+
+from ..errors import IdeoLensError
+
+_LAYER = re.compile(r"(?:^|\.)layers?\.(\d+)\.")
+_EMBEDDINGS = re.compile(r"(?:^|\.)embeddings\.")
+
+
+class LayerwiseAdamW(Optimizer):
+    """Thinc's interface over torch's fused kernel, which is several times as quick."""
+
+    def __init__(
+        self,
+        learn_rate: float | Iterable[float],
+        layers: int,
+        layer_decay: float,
+        encoder_scale: float,
+        weight_decay: float,
+        grad_clip: float,
+    ) -> None:
+        if not 0 < layer_decay <= 1:
+            raise ValueError(f"layer_decay is {layer_decay}; it must be above 0 and at most 1")
+        rate: Any = learn_rate
+        super().__init__(rate, L2=weight_decay, grad_clip=grad_clip, use_averages=False)
+        self.layers, self.layer_decay, self.encoder_scale = layers, layer_decay, encoder_scale
+        self._moments: dict[tuple[int, str], list[torch.Tensor]] = {}
+
+    def scale(self, name: str) -> float:
+        """Heads get the full rate, the top layer one decay, and the embeddings the most."""
+        if layer := _LAYER.search(name):
+            return self.encoder_scale * self.layer_decay ** (self.layers - int(layer[1]))
+        if _EMBEDDINGS.search(name):
+            return self.encoder_scale * self.layer_decay ** (self.layers + 1)
+        return 1.0
+
+    def __call__(
+        self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
+    ) -> tuple[Any, Any]:
+        if not gradient.size:
+            return weights, gradient
+        param, grad = xp2torch(weights), xp2torch(gradient)
+        if key not in self._moments:
+            step = torch.zeros((), device=param.device)
+            self._moments[key] = [torch.zeros_like(param), torch.zeros_like(param), step]
+        if (
+            self.grad_clip
+            and (norm := float(grad.flatten() @ grad.flatten()) ** 0.5) > self.grad_clip
+        ):
+            grad *= self.grad_clip / norm
+        mean, variance, step = self._moments[key]
+        adamw(
+            *([tensor] for tensor in (param, grad, mean, variance)),
+            max_exp_avg_sqs=[],
+            state_steps=[step],
+            fused=True,
+            amsgrad=False,
+            maximize=False,
+            beta1=self.b1,
+            beta2=self.b2,
+            eps=self.eps,
+            lr=self.learn_rate * lr_scale * self.scale(key[1]),
+            # Biases and LayerNorm gains are not decayed.
+            weight_decay=self.L2 if param.ndim > 1 else 0.0,
+        )
+        grad.zero_()
+        return weights, gradient
+
+    def step_schedules(self) -> None:
+        if self.layer_decay != 1:
+            seen = [int(found[1]) for _, name in self._moments if (found := _LAYER.search(name))]
+            if (depth := max(seen, default=-1) + 1) != self.layers or not seen:
+                raise IdeoLensError(
+                    f"layer_decay is set for {self.layers} layers, but {depth} are being trained; "
+                    "correct `layers`, make the encoder trainable, or set layer_decay to 1"
+                )
+        super().step_schedules()
+
+
+def build_layerwise_adamw_v1(
+    learn_rate: float | Iterable[float],
+    layers: int = 0,
+    layer_decay: float = 1.0,
+    encoder_scale: float = 1.0,
+    weight_decay: float = 0.01,
+    grad_clip: float = 1.0,
+) -> Optimizer:
+    return LayerwiseAdamW(learn_rate, layers, layer_decay, encoder_scale, weight_decay, grad_clip)
+
+
+def encoder_depth_v1(name: str, layers: int | None) -> int:
+    """How many layers an encoder has once it is cut to `layers`."""
+    from ..models.encoder import source
+
+    return source.cut_config(name, layers).num_hidden_layers
