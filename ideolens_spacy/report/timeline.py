@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..analysis.profile import Profiler
-from ..analysis.profile_groups import PERIODS, Grouping, cell, period_of
+from ..analysis.profile_groups import Grouping, cell, period_of
 from ..metrics.pooling import MEAN, Pooler
 from ..record import Record
 
 DATE_COLUMNS = ("date", "published", "created_at", "datum", "fecha", "year")
 # Past these, the chart goes by year or shows the corpus as a whole. They also bound memory.
-MAX_MONTHS = 36
+MAX_YEARS_BY_MONTH = 2
 MAX_GROUPS = 50
 WHOLE_CORPUS = "All texts"
 
@@ -22,26 +22,26 @@ class Timeline:
         self._date_columns = date_columns
         self.column: str | None = None
         self.n_dated = 0
-        self._periods: dict[str, set[str]] = {period: set() for period in PERIODS}
+        self._years: set[str] = set()
+        self._by_month = True
         self._groups: set[str] = set()
         self._profilers: dict[tuple[str, bool], Profiler] = {}
 
     def add(self, record: Record, result: dict[str, Any], group: str | None) -> None:
         date = self._date_of(record)
+        year, month = period_of(date, "year"), period_of(date, "month")
         classes = {name: list(trait["scores"]) for name, trait in result.get("traits", {}).items()}
         # An empty text has no scores, and nothing to add.
-        if not period_of(date, "year") or not all(classes.values()):
+        if year is None or not all(classes.values()):
             return
         self.n_dated += 1
+        self._years.add(year)
+        if month is None or len(self._years) > MAX_YEARS_BY_MONTH:
+            self._by_month = False
         if group is not None and len(self._groups) <= MAX_GROUPS:
             self._groups.add(group)
-        for period in list(self._periods):
-            when = period_of(date, period)
-            if when:
-                self._periods[period].add(when)
-            if not when or (period == "month" and len(self._periods[period]) > MAX_MONTHS):
-                del self._periods[period]
-                continue
+        periods = {"year": year, "month": month} if self._by_month else {"year": year}
+        for period, when in periods.items():
             for by_group in {False, self.by_group}:
                 if (period, by_group) not in self._profilers:
                     self._profilers[period, by_group] = Profiler(
@@ -57,9 +57,7 @@ class Timeline:
 
     def profiles(self, span_labels: Iterable[str]) -> list[dict[str, Any]]:
         """As `--period` gives them, but each `id` names the group of all periods, if any."""
-        profiler = self._profilers.get(
-            ("month" if "month" in self._periods else "year", self.by_group)
-        )
+        profiler = self._profilers.get(("month" if self._by_month else "year", self.by_group))
         if profiler is None:
             return []
         profiler.span_labels = list(span_labels)

@@ -146,6 +146,11 @@ def test_dates_without_a_sure_month_go_by_year_and_unreadable_ones_are_counted()
     assert "without a readable date: 2 texts" in words(page, "//*[@id='time']")[0]
 
 
+def test_three_years_go_by_year():
+    page = parse(render_texts([pair("a", "a text", date=f"{y}-06-01") for y in (2020, 2021, 2022)]))
+    assert figures(page, "time")[0]["layout"]["xaxis"]["ticktext"] == ["2020", "2021", "2022"]
+
+
 def test_many_groups_and_groups_with_nothing_to_judge():
     recipe = orientation(0.9, keys.NOT_POLITICAL)
     pairs = [pair("x", "Boil leeks", traits=recipe, party="Cooks")] * 2

@@ -1,0 +1,73 @@
+"""`ideolens serve`: a local page and a JSON API."""
+
+import ipaddress
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+from typer import Option
+
+from ..errors import IdeoLensError
+from .console import notify
+from .options import GpuId, Model
+
+
+def serve(
+    model: Model = None,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None, Option(help="Another name by which this computer may be reached.")
+    ] = None,
+    max_upload_mb: Annotated[int, Option(min=1, help="The largest request.")] = 20,
+    open_browser: Annotated[
+        bool, Option("--open/--no-open", help="Open the page, when run from a terminal.")
+    ] = True,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Open a local page to paste text or drop files into, with a JSON API."""
+    if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
+        raise IdeoLensError(
+            "serving needs the extra `serve`; "
+            "install it from the project's folder with: pip install '.[serve]'"
+        )
+    if any("*" in name for name in allow_host or ()):
+        raise IdeoLensError("--allow-host takes whole names, without *")
+    # Before the model loads, so that a port in use is reported at once.
+    with _listen(host, port) as listener:
+        import uvicorn
+
+        from ..analysis.analyzer import Analyzer
+        from ..server.app import create_app
+
+        address, port = listener.getsockname()[:2]
+        name = f"[{host}]" if ":" in host else host
+        analyzer = Analyzer(model, explain=True, gpu_id=gpu_id)
+        hosts = [name, *(allow_host or ())]
+        app = create_app(analyzer, max_bytes=max_upload_mb * 10**6, hosts=hosts)
+        if not ipaddress.ip_address(address).is_loopback:
+            notify("Warning: other computers can reach this server, and it has no password.")
+        if ipaddress.ip_address(address).is_unspecified:
+            notify("Give each name or address that they will use with --allow-host.")
+            name = "localhost"
+        url = f"http://{name}:{port}/"
+        notify(f"IdeoLens is at {url} (Ctrl+C stops it)")
+        if open_browser and sys.stderr.isatty():
+            # A text-mode browser would hold this thread until it quits.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise IdeoLensError(
+            f"cannot listen on {host}, port {port}: {error.strerror}; choose with --host and --port"
+        ) from None

@@ -1,0 +1,1 @@
+"""The local page and JSON API of `ideolens serve`."""

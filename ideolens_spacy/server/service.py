@@ -1,0 +1,64 @@
+"""The pipeline behind the server."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from ..analysis.analyzer import Analyzer
+from ..analysis.profile import Profiler
+from ..analysis.profile_groups import Grouping
+from ..corpus.results import text_rows
+from ..corpus.write import write_rows
+from ..pipeline.aggregator import pooler_of
+from ..record import Record
+from ..report.collect import Collector
+from ..report.page import render_profile, render_texts
+
+Pair = tuple[Record, dict[str, Any]]
+
+
+class Service:
+    def __init__(self, analyzer: Analyzer) -> None:
+        self.analyzer = analyzer
+        # The analyzer is not thread-safe, and already uses every core: requests take turns.
+        self._worker = ThreadPoolExecutor(max_workers=1)
+
+    def results(self, records: Sequence[Record], *, explain: bool) -> list[Pair]:
+        pairs = self._worker.submit(lambda: list(self.analyzer.results(records))).result()
+        if not explain:
+            for _, result in pairs:
+                for trait in result.get("traits", {}).values():
+                    trait.pop("evidence", None)
+        return pairs
+
+    def view(self, records: Sequence[Record], by: Sequence[str]) -> dict[str, str]:
+        """The contents of the files that the page offers, by their ending."""
+        pairs = self.results(records, explain=True)
+        rows = text_rows(pairs, self.analyzer.traits, self.analyzer.span_labels)
+        return {
+            "html": self._by_group(pairs, by) if by else render_texts(pairs),
+            "json": _written((result for _, result in pairs), ".json"),
+            "csv": _written(rows, ".csv"),
+        }
+
+    def _by_group(self, pairs: list[Pair], by: Sequence[str]) -> str:
+        profiler = Profiler(
+            Grouping(by),
+            pooler_of(self.analyzer.nlp),
+            model=self.analyzer.name,
+            traits=self.analyzer.traits,
+            span_labels=self.analyzer.span_labels,
+        )
+        seen = Collector()
+        for record, result in pairs:
+            seen.add(record, result, profiler.add(record, result))
+        return render_profile(list(profiler.profiles()), seen)
+
+
+def _written(rows: Iterable[dict[str, Any]], ending: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="ideolens-") as scratch:
+        path = Path(scratch, f"results{ending}")
+        write_rows(rows, path)
+        return path.read_bytes().decode("utf-8")
