@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 from typer import Option
 
@@ -67,17 +67,19 @@ def analyze(
         "gpu_id": gpu_id,
     }
     analyzer = Analyzer(**settings)
-    if rows == "spans" and not analyzer.span_labels:
-        raise IdeoLensError(f"--rows spans: the model {analyzer.name} finds no spans")
+    stdout = sys.stdout
     with ExitStack() as stack:
         runner: Runner = partial(run_here, analyzer)
         if ray or ray_address:
             from ..analysis.ray_runner import connected, run_on_ray
 
+            stack.enter_context(
+                redirect_stdout(sys.stderr)
+            )  # Ray prints its news among the results.
             stack.enter_context(connected(ray_address))
             runner = partial(run_on_ray, settings, analyzer.fingerprint)
         if output is None:
-            _print(unchunked(runner(chunked(records))), corpus, rows)
+            _print(unchunked(runner(chunked(records))), corpus, rows, stdout)
             return
         journal = Journal(work_path(output, "resume"), analyzer.fingerprint, notify)
         pairs = unchunked(journal.run(chunked(records), runner))
@@ -86,15 +88,16 @@ def analyze(
     notify(f"Wrote {output}")
 
 
-def _print(pairs: Pairs, corpus: Corpus, rows: str) -> None:
-    if sys.stdout.isatty() and rows == "texts":
+def _print(pairs: Pairs, corpus: Corpus, rows: str, stdout: TextIO) -> None:
+    if stdout.isatty() and rows == "texts":
         from ..report.terminal import format_result
 
         for record, result in pairs:
-            print(format_result(record, result, colour=True), end="\n\n")
+            print(format_result(record, result, colour=True), end="\n\n", file=stdout)
         return
     pairs = progress(pairs, "Analysing", fraction=corpus.fraction_read)
-    print_json_lines(results.span_rows(pairs) if rows == "spans" else (r for _, r in pairs))
+    lines = results.span_rows(pairs) if rows == "spans" else (result for _, result in pairs)
+    print_json_lines(lines, stdout)
 
 
 def _write(pairs: Pairs, output: Path, analyzer: "Analyzer", rows: str) -> None:

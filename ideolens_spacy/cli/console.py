@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from tqdm import tqdm
 
@@ -19,12 +19,13 @@ def notify(message: str) -> None:
     tqdm.write(terminal_safe(message), file=sys.stderr)
 
 
-def print_json_lines(rows: Iterable[dict[str, Any]]) -> None:
+def print_json_lines(rows: Iterable[dict[str, Any]], stream: TextIO | None = None) -> None:
     """To standard output, in UTF-8 whatever the locale."""
-    sys.stdout.flush()
+    stream = stream or sys.stdout
+    stream.flush()
     for row in rows:
-        sys.stdout.buffer.write(to_line(row).encode())
-    sys.stdout.buffer.flush()
+        stream.buffer.write(to_line(row).encode())
+    stream.buffer.flush()
 
 
 def progress(

@@ -29,7 +29,7 @@ def text_rows(
                 found[f"{trait}_p_{label}"] = outcome["scores"].get(label)
             if "evidence" in outcome:
                 found[f"{trait}_evidence"] = outcome["evidence"]
-        if "spans" in result:
+        if "spans" in result and span_labels:
             own = Counter(span["label"] for span in result["spans"] if not span["quoted"])
             found["n_spans"] = len(result["spans"])
             found["n_spans_quoted"] = len(result["spans"]) - own.total()

@@ -9,10 +9,10 @@ import pytest
 import spacy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from ideolens_spacy.analysis.analyzer import Analyzer
 from spacy.tokens import DocBin
 
 from ideolens_spacy.analysis import chunks
+from ideolens_spacy.analysis.analyzer import Analyzer
 from ideolens_spacy.cli.main import main
 from ideolens_spacy.corpus.read import ReadOptions, read_records
 
@@ -26,21 +26,16 @@ TEXTS = [
 PIECES = ["e\u0301", "\U0001f469\u200d\U0001f33e", "مرحبا", "你好世界", "\r\n", "\ufeff", *TEXTS]
 
 
-@pytest.fixture(scope="session")
-def eager_pipeline(tiny_pipeline):
-    return tiny_pipeline
-
-
 @pytest.fixture
 def table(tmp_path):
     return write_table(tmp_path / "in.csv", TEXTS)
 
 
 @pytest.fixture
-def analyze(eager_pipeline, capsys):
+def analyze(tiny_pipeline, capsys):
     def analyze(*arguments, code=0):
         with pytest.raises(SystemExit) as exit_:
-            main(["analyze", "--model", str(eager_pipeline), *map(str, arguments)])
+            main(["analyze", "--model", str(tiny_pipeline), *map(str, arguments)])
         streams = capsys.readouterr()
         assert exit_.value.code == code, streams.err
         return streams
@@ -59,13 +54,13 @@ def parse(lines):
     return [json.loads(line) for line in lines.splitlines()]
 
 
-def test_a_pipe_gets_the_pipelines_results_in_order(analyze, table, eager_pipeline):
+def test_a_pipe_gets_the_pipelines_results_in_order(analyze, table, tiny_pipeline):
     results = parse(analyze(table).out)
     assert [(r["id"], r["meta"]) for r in results] == [
         (f"00{i}", {"model": "mine"}) for i in range(5)
     ]
     assert all(t["label"] is None and not t["scores"] for t in results[1]["traits"].values())
-    doc = spacy.load(eager_pipeline)(TEXTS[0])
+    doc = spacy.load(tiny_pipeline)(TEXTS[0])
     assert doc.cats
     for name, score in doc.cats.items():
         trait, label = name.split(":")
@@ -211,9 +206,9 @@ main()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_a_killed_run_goes_on_and_tidies_up(analyze, table, tmp_path, eager_pipeline, monkeypatch):
+def test_a_killed_run_goes_on_and_tidies_up(analyze, table, tmp_path, tiny_pipeline, monkeypatch):
     output = tmp_path / "out.jsonl"
-    arguments = ["analyze", table, "--model", eager_pipeline, "--output", output]
+    arguments = ["analyze", table, "--model", tiny_pipeline, "--output", output]
     killed = subprocess.run([sys.executable, "-c", KILLED_AT_THE_SECOND_CHUNK, *arguments])
     assert (killed.returncode, output.exists()) == (-signal.SIGKILL, False)
     monkeypatch.setattr(chunks, "CHUNK_TEXTS", 2)
