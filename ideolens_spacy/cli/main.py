@@ -12,6 +12,7 @@ from ..errors import IdeoLensError
 from .analyze import analyze
 from .console import notify
 from .convert import convert
+from .distil import distil
 from .evaluate import evaluate
 from .profile import profile
 from .serve import serve
@@ -26,6 +27,7 @@ app = typer.Typer(
 app.command()(analyze)
 app.command()(profile)
 app.command()(train)
+app.command()(distil)
 app.command()(evaluate)
 app.command()(serve)
 app.command()(convert)
