@@ -9,10 +9,15 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from .errors import IdeoLensError
+
 
 def cache_folder(part: str) -> Path:
     folder = Path(os.environ.get("IDEOLENS_CACHE") or user_cache_path("ideolens")) / part
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
     return folder
 
 
@@ -30,5 +35,15 @@ def cached_bytes(part: str, key: str, build: Callable[[], bytes]) -> bytes:
                 return content
             file.unlink()
         content = build()
-        (folder / f"{name}-{zlib.crc32(content)}").write_bytes(content)
+        try:
+            (folder / f"{name}-{zlib.crc32(content)}").write_bytes(content)
+        except OSError as error:
+            raise _unwritable(folder, error) from None
         return content
+
+
+def _unwritable(folder: Path, error: OSError) -> IdeoLensError:
+    return IdeoLensError(
+        f"the cache {folder} cannot be written ({error.strerror}); "
+        "set IDEOLENS_CACHE to a folder that can"
+    )

@@ -15,6 +15,8 @@ TERMINATOR = f"\n{RECORD_SEPARATOR}\n"
 
 
 def make_cluster(nlp: Language, texts: Iterable[str]) -> Doc:
+    if isinstance(texts, str):
+        raise TypeError("make_cluster takes a list of texts, not one string")
     joined = "".join(text.replace(RECORD_SEPARATOR, " ") + TERMINATOR for text in texts)
     doc = nlp.make_doc(joined)
     doc.spans[MEMBERS_KEY] = members(doc)

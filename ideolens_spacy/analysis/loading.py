@@ -6,27 +6,68 @@ from pathlib import Path
 import spacy
 import srsly
 from spacy.language import Language
+from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST
 
 from .. import bundled
 from ..errors import IdeoLensError
 from ..models.torch_support import use_gpu
-from ..pipeline.saving import FORMAT_KEY, check_format
+from ..pipeline.saving import FORMAT_KEY, DamagedWeights, check_format
 
 
 def load_pipeline(model: str | None, gpu_id: int = -1) -> Language:
     use_gpu(gpu_id)
-    model = model or "default"
+    if not model:
+        return bundled.load_bundled("default")
+    folder = Path(model)
     if model in bundled.NAMES:
+        if _is_pipeline(folder):
+            raise IdeoLensError(
+                f"--model {model}: this names both a bundled pipeline and a folder here; "
+                f"write ./{model} for the folder, or rename the folder"
+            )
         return bundled.load_bundled(model)
-    for folder in (Path(model), Path(model, "model-best")):
-        if (folder / "meta.json").is_file() and (folder / "config.cfg").is_file():
-            check_format(srsly.read_json(folder / "meta.json").get(FORMAT_KEY, 0))
-            return spacy.load(folder)
+    if _is_pipeline(folder):
+        return _load_folder(folder)
+    if (folder / DIR_MODEL_BEST).is_dir() or (folder / DIR_MODEL_LAST).is_dir():
+        return _load_checkpoint(folder)
     if model == "ideolens_spacy" or model in spacy.util.get_installed_models():
         return spacy.load(model)
     raise IdeoLensError(
         f"--model {model}: this is no pipeline folder, no installed pipeline package and not `fast`"
     )
+
+
+def _is_pipeline(folder: Path) -> bool:
+    return (folder / "meta.json").is_file() and (folder / "config.cfg").is_file()
+
+
+class _Unreadable(IdeoLensError):
+    pass
+
+
+def _load_folder(folder: Path) -> Language:
+    try:
+        check_format(srsly.read_json(folder / "meta.json").get(FORMAT_KEY, 0))
+        return spacy.load(folder)
+    except DamagedWeights as error:
+        cause = str(error)
+    except (IdeoLensError, MemoryError):
+        raise
+    except Exception as error:  # Each file's reader has errors of its own.
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+    raise _Unreadable(f"--model {folder}: cannot be loaded ({cause}); restore it or train again")
+
+
+def _load_checkpoint(folder: Path) -> Language:
+    """spaCy deletes model-best and then copies model-last there, so a kill can leave only that."""
+    try:
+        return _load_folder(folder / DIR_MODEL_BEST)
+    except _Unreadable:
+        if not _is_pipeline(folder / DIR_MODEL_LAST):
+            raise
+    nlp = _load_folder(folder / DIR_MODEL_LAST)
+    spacy.util.logger.warning("%s has no whole model-best, so its model-last is used", folder)
+    return nlp
 
 
 def fingerprint(nlp: Language) -> str:

@@ -29,26 +29,33 @@ def joined_trait(
 
     The whole is out of scope if most of it is.
     """
-    reasons: Counter[str | None] = Counter()
-    for _, length, result in results:
-        reasons[result["reason"] if result["reason"] in keys.OUT_OF_SCOPE else None] += length
-    reason = reasons.most_common(1)[0][0]
-    used = [
-        (offset, length, result)
-        for offset, length, result in results
-        if result["scores"] and (reason or result["reason"] not in keys.OUT_OF_SCOPE)
-    ]
+    used = [part for part in results if part[2]["scores"]]
+    if not used:
+        return results[0][2]
+    outside: Counter[str] = Counter()
+    for _, length, result in used:
+        if result["reason"] in keys.OUT_OF_SCOPE:
+            outside[result["reason"]] += length
+    reason = None
+    if 2 * outside.total() > sum(length for _, length, _ in used):
+        reason = outside.most_common(1)[0][0]
+    else:
+        used = [part for part in used if part[2]["reason"] not in keys.OUT_OF_SCOPE]
     total = sum(length for _, length, _ in used)
     scores: Counter[str] = Counter()
     for _, length, result in used:
         scores.update({label: score * length / total for label, score in result["scores"].items()})
     joined = decide(dict(scores), reason)
-    for kind, own in results[0][2].get("evidence", {}).items():
+    for kind in used[0][2].get("evidence", ()):
+        # A part counts by its length, or the words of a short last part would outweigh all others.
         found = [
-            item | {"start": offset + item["start"], "end": offset + item["end"]}
-            for offset, _, result in used
+            item
+            | {"start": offset + item["start"], "end": offset + item["end"]}
+            | {"weight": round(item["weight"] * length / total, 6)}
+            for offset, length, result in used
             for item in result["evidence"][kind]
         ]
         found.sort(key=lambda item: -item["weight"])
-        joined.setdefault("evidence", {})[kind] = found[: max(len(own), 3)]
+        most = max(len(result["evidence"][kind]) for _, _, result in used)
+        joined.setdefault("evidence", {})[kind] = found[:most]
     return joined

@@ -11,21 +11,23 @@ from typer import Option
 
 from ..corpus.options import ReadOptions
 from ..errors import IdeoLensError
-from .console import notify, progress
+from .console import notify
 from .options import By, GpuId, Inputs, Traits, names, with_reading_options
+from .training_data import Dev, PipelineOutput, TrainingData, check_replaceable
 
 
 @with_reading_options
 def train(
     inputs: Inputs,
     reading: ReadOptions,
-    output: Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")],
-    dev: Annotated[
-        list[str] | None, Option(help="Held-out data. Without it, some speakers are held out.")
-    ] = None,
+    output: PipelineOutput,
+    dev: Dev = None,
     traits: Traits = None,
     by: By = None,
     config: Annotated[str | None, Option(help="A recipe's name, or a config file.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="A BERT-like hub model or folder. Default: the config's.")
+    ] = None,
     settings: Annotated[
         list[str] | None, Option("--set", help="Change the config: SECTION.KEY=VALUE.")
     ] = None,
@@ -33,53 +35,39 @@ def train(
 ) -> None:
     """Train a pipeline on your own labels."""
     from ..corpus.atomic import atomic_folder, work_path
-    from ..corpus.read import Corpus
 
-    overrides = dict(map(_setting, settings or []))
-    if output.exists() and not _is_replaceable(output):
-        raise IdeoLensError(f"--output {output} exists and is not a pipeline; name another folder")
-    options = replace(
-        reading, labelled=True, traits=names(traits), by=by or [], preferred_splits=("train",)
-    )
-    corpora = [Corpus(inputs, options, notify)]
-    if dev:
-        dev_options = replace(options, split=None, preferred_splits=("dev", "test"))
-        corpora.append(Corpus(dev, dev_options, notify))
-    files = [file for corpus in corpora for file in corpus.files]
-    with atomic_folder(output, files) as partial:
-        records = [list(progress(c, "Reading", fraction=c.fraction_read)) for c in corpora]
+    overrides = dict(map(_setting, settings or [])) | ({"vars.encoder": encoder} if encoder else {})
+    check_replaceable(output)
+    data = TrainingData(inputs, dev, replace(reading, traits=names(traits), by=by or []))
+    work = work_path(output, "training")
+    with atomic_folder(output, data.files) as partial:
+        sides = data.sides()
 
-        from ..corpus.docbin import check_classes
         from ..models.torch_support import use_gpu
-        from ..training.assemble import assemble
+        from ..training.assemble import assemble, bundled_scope, save
+        from ..training.recipes import settings_by_recipe
         from ..training.run import default_jobs, run_training
-        from ..training.split import split
 
-        if not any(record.traits or record.spans for record in records[0]):
-            raise IdeoLensError(f"{inputs[0]}: no text has a label; name the columns with --traits")
-        check_classes(records[0])
         use_gpu(gpu_id)
-        sides = (records[0], records[1]) if dev else split(records[0])
-        notify(f"Training on {len(sides[0]):,} texts, and checking on {len(sides[1]):,}")
-        work = work_path(output, "training")
-        notify(f"If this is interrupted, {work} keeps the best checkpoint and what was encoded")
+        jobs = {config: sides} if config else default_jobs(*sides)
+        by_recipe = settings_by_recipe(list(jobs), overrides)
+        # The bundled rule reads the default encoder's pieces.
+        is_default = not config and "components.transformer.model.name" not in overrides
+        scope = bundled_scope(sides[0], notify) if is_default else []
         checkpoints = [
-            run_training(recipe, own, work / Path(recipe).stem, overrides, gpu_id, notify)
-            for recipe, own in ({config: sides} if config else default_jobs(*sides)).items()
+            run_training(recipe, jobs[recipe], work / Path(recipe).stem, own, gpu_id, notify)
+            for recipe, own in by_recipe.items()
         ]
         name = re.sub(r"\W", "_", output.resolve().name.lower(), flags=re.ASCII)
-        assemble(checkpoints, name).to_disk(partial)
-    shutil.rmtree(work)
+        save(assemble([*checkpoints, *scope], name), partial)
+    shutil.rmtree(work, ignore_errors=True)
     notify(f"Saved the pipeline to {output}")
-
-
-def _is_replaceable(folder: Path) -> bool:
-    is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
-    return folder.is_dir() and (is_pipeline or not any(folder.iterdir()))
 
 
 def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
+    if key in ("paths.train", "paths.dev"):
+        raise IdeoLensError(f"--set {key}: name the data as arguments and with --dev")
     if not equals or "." not in key:
         raise IdeoLensError(f"--set {text}: write SECTION.KEY=VALUE, such as training.seed=1")
     try:

@@ -27,7 +27,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], 
     if is_train:
         data, backprop_listener = model.layers[0](docs, is_train)
     else:
-        data, backprop_listener = [doc._.trf_data for doc in docs], None
+        data, backprop_listener = [getattr(doc._, "trf_data", None) for doc in docs], None
     # The stock listener would make up zeros, and every text would get one plausible score.
     if any(own is None for own in data):
         raise IdeoLensError("the `transformer` component must run before the heads; enable it")

@@ -14,6 +14,10 @@ FORMAT_KEY = "ideolens_format"  # in meta.json
 WEIGHTS_FILE = "weights.bin"
 
 
+class DamagedWeights(IdeoLensError):
+    pass
+
+
 def check_format(version: int) -> None:
     if version > FORMAT:
         raise IdeoLensError(
@@ -38,7 +42,7 @@ class Saved:
         try:
             state: Any = srsly.msgpack_loads(zlib.decompress(data))
         except zlib.error as error:
-            raise IdeoLensError(f"the pipeline's {WEIGHTS_FILE} is damaged ({error})") from None
+            raise DamagedWeights(f"the pipeline's {WEIGHTS_FILE} is damaged ({error})") from None
         check_format(state["format"])
         self.set_state(state)
         return self

@@ -1,6 +1,5 @@
 """Corpus readers for `spacy train`, and step counts that follow the corpus's size."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -39,8 +38,19 @@ def _bare_copy(doc: Doc) -> Doc:
     return Doc(doc.vocab, words=words.tolist(), spaces=spaces.astype(bool).tolist())
 
 
+def _frozen(nlp: Language) -> list[str]:
+    return nlp.config.interpolate()["training"]["frozen_components"]
+
+
 def corpus_v1(path: str | None) -> Reader:
-    return lambda nlp: _read(nlp, path)
+    def read(nlp: Language) -> list[Example]:
+        # An encoder learns when its last listener reports back, which a frozen one never does.
+        for name in _frozen(nlp):
+            for _, pipe in nlp.pipeline:
+                getattr(pipe, "listener_map", {}).pop(name, None)
+        return _read(nlp, path)
+
+    return read
 
 
 def tuning_corpus_v1(path: str | None) -> Reader:
@@ -50,8 +60,8 @@ def tuning_corpus_v1(path: str | None) -> Reader:
 
     def read(nlp: Language) -> list[Example]:
         examples = _read(nlp, path)
-        for _, pipe in nlp.pipeline:
-            if hasattr(pipe, "tune"):
+        for name, pipe in nlp.pipeline:
+            if hasattr(pipe, "tune") and name not in _frozen(nlp):
                 pipe.tune(examples, nlp)
         return examples
 
@@ -66,5 +76,5 @@ def _lengths(path: str, modified: float) -> list[range]:
 def steps_v1(epochs: float, path: str | None, batcher: Callable[..., Any], least: int = 1) -> int:
     """spaCy counts patience and schedules in steps. An epoch counts as at least `least` steps."""
     if path and Path(path).exists():
-        least = max(least, sum(1 for _ in batcher(_lengths(path, os.stat(path).st_mtime))))
+        least = max(least, sum(1 for _ in batcher(_lengths(path, Path(path).stat().st_mtime))))
     return max(1, round(epochs * least))

@@ -1,5 +1,6 @@
 """AdamW with layer-wise learning-rate decay."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -16,6 +17,9 @@ _EMBEDDINGS = re.compile(r"(?:^|\.)embeddings\.")
 
 class LayerwiseAdamW(Optimizer):
     """Thinc's interface over torch's fused kernel, which is several times as quick."""
+
+    # For embeddings that were fine-tuned before, and so must stay among the saved weights.
+    freeze_embeddings = False
 
     def __init__(
         self,
@@ -44,16 +48,16 @@ class LayerwiseAdamW(Optimizer):
     def __call__(
         self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
     ) -> tuple[Any, Any]:
-        if not gradient.size:
+        if not gradient.size or (self.freeze_embeddings and _EMBEDDINGS.search(key[1])):
             return weights, gradient
         param, grad = xp2torch(weights), xp2torch(gradient)
         if key not in self._moments:
             step = torch.zeros((), device=param.device)
             self._moments[key] = [torch.zeros_like(param), torch.zeros_like(param), step]
-        if (
-            self.grad_clip
-            and (norm := float(grad.flatten() @ grad.flatten()) ** 0.5) > self.grad_clip
-        ):
+        norm = float(grad.flatten() @ grad.flatten()) ** 0.5
+        if not math.isfinite(norm):
+            raise IdeoLensError(f"training diverged at {key[1]}; lower the optimizer's learn_rate")
+        if self.grad_clip and norm > self.grad_clip:
             grad *= self.grad_clip / norm
         mean, variance, step = self._moments[key]
         adamw(
@@ -74,13 +78,18 @@ class LayerwiseAdamW(Optimizer):
         return weights, gradient
 
     def step_schedules(self) -> None:
-        if self.layer_decay != 1:
-            seen = [int(found[1]) for _, name in self._moments if (found := _LAYER.search(name))]
-            if (depth := max(seen, default=-1) + 1) != self.layers or not seen:
-                raise IdeoLensError(
-                    f"layer_decay is set for {self.layers} layers, but {depth} are being trained; "
-                    "correct `layers`, make the encoder trainable, or set layer_decay to 1"
-                )
+        seen = [int(found[1]) for _, name in self._moments if (found := _LAYER.search(name))]
+        depth = max(seen, default=-1) + 1
+        if self.layer_decay != 1 and (depth != self.layers or not seen):
+            raise IdeoLensError(
+                f"layer_decay is set for {self.layers} layers, but {depth} are being trained; "
+                "correct `layers`, make the encoder trainable, or set layer_decay to 1"
+            )
+        if self.encoder_scale != 1 and not seen:
+            raise IdeoLensError(
+                "encoder_scale is set, but no layer of an encoder is being trained; "
+                "make the encoder trainable, or set encoder_scale to 1"
+            )
         super().step_schedules()
 
 
@@ -91,8 +100,11 @@ def build_layerwise_adamw_v1(
     encoder_scale: float = 1.0,
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
+    freeze_embeddings: bool = False,
 ) -> Optimizer:
-    return LayerwiseAdamW(learn_rate, layers, layer_decay, encoder_scale, weight_decay, grad_clip)
+    adamw = LayerwiseAdamW(learn_rate, layers, layer_decay, encoder_scale, weight_decay, grad_clip)
+    adamw.freeze_embeddings = freeze_embeddings
+    return adamw
 
 
 def encoder_depth_v1(name: str, layers: int | None) -> int:

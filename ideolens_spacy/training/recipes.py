@@ -1,9 +1,19 @@
-"""Finds the configs that come with the package."""
+"""Finds configs, applies `--set`, and checks the result before any long work starts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+import spacy
+from catalogue import RegistryError
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from thinc.api import Config, ConfigValidationError
 
 from ..errors import IdeoLensError
+from .callbacks import encoder_shims
 
 
 def find_config(name: str) -> Path:
@@ -20,3 +30,56 @@ def find_config(name: str) -> Path:
             f"--config {name}: no such file, nor one of {', '.join(sorted(bundled))}"
         )
     return bundled[Path(name).stem]
+
+
+def load_recipe(recipe: str, settings: dict[str, Any]) -> Config:
+    with _explained(recipe):
+        config = spacy.util.load_config(find_config(recipe), settings)
+        # With a relative path, the pipeline would load only from the folder it was trained in.
+        for component, own in config.interpolate()["components"].items():
+            name = own.get("model", {}).get("name")
+            if isinstance(name, str) and Path(name).is_dir():
+                config["components"][component]["model"]["name"] = str(Path(name).absolute())
+    return config
+
+
+def settings_by_recipe(recipes: list[str], settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Each recipe gets the settings whose section it has, and is checked with them."""
+    shared = {}
+    for recipe in recipes:
+        plain = load_recipe(recipe, {})
+        shared[recipe] = {key: value for key, value in settings.items() if _has_section(plain, key)}
+    if unused := set(settings).difference(*shared.values()):
+        raise IdeoLensError(f"--set {min(unused)}: no such section in {' or '.join(recipes)}")
+    shims = [shim for recipe, own in shared.items() for shim in encoder_shims(_built(recipe, own))]
+    if len(recipes) > 1 and any(shim.network.learns for shim in shims):
+        raise IdeoLensError(
+            "traits and spans train apart, so they cannot share a fine-tuned encoder; "
+            "train them one at a time, or give a --config with both heads"
+        )
+    return shared
+
+
+def _has_section(config: Config, key: str) -> bool:
+    section: Any = config
+    for name in key.split(".")[:-1]:
+        section = section.get(name) if isinstance(section, dict) else None
+    return isinstance(section, dict)
+
+
+def _built(recipe: str, settings: dict[str, Any]) -> Language:
+    with _explained(recipe):
+        nlp = spacy.util.load_model_from_config(load_recipe(recipe, settings), auto_fill=True)
+        training = nlp.config.interpolate()["training"]
+        spacy.registry.resolve(training, schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    return nlp
+
+
+@contextmanager
+def _explained(recipe: str) -> Iterator[None]:
+    try:
+        yield
+    except IdeoLensError:
+        raise
+    except (ConfigValidationError, RegistryError, ValueError, TypeError, KeyError) as error:
+        raise IdeoLensError(f"--config {recipe}: {' '.join(str(error).split())[:400]}") from None

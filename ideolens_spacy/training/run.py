@@ -1,12 +1,12 @@
 """Runs `spacy train` on labelled records."""
 
+import sqlite3
 import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import spacy
-from confection import ConfigValidationError
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, train
 
@@ -14,7 +14,7 @@ from ..corpus.docbin import gold_docs, write_docbin
 from ..corpus.options import Notify
 from ..errors import IdeoLensError
 from ..record import Record
-from .recipes import find_config
+from .recipes import load_recipe
 
 
 def default_jobs(
@@ -48,18 +48,20 @@ def run_training(
     """Returns the best checkpoint's folder."""
     paths = {name: folder / f"{name}.spacy" for name in ("train", "dev")}
     settings = {f"paths.{name}": str(path) for name, path in paths.items()}
+    if "cache" in load_recipe(recipe, {}).get("paths", ()):
+        settings["paths.cache"] = str(folder / "encoded")
+    config = load_recipe(recipe, settings | overrides)
+    blank = spacy.blank(config["nlp"]["lang"])
+    for (name, path), own in zip(paths.items(), records, strict=True):
+        if not write_docbin(gold_docs(blank, own, notify), path):
+            raise IdeoLensError(f"the {name} set has no text with labels for {recipe}")
+    notify(f"If this is interrupted, --model {folder} runs the best checkpoint so far")
     try:
-        config = spacy.util.load_config(find_config(recipe))
-        if "cache" in config["paths"]:
-            settings["paths.cache"] = str(folder / "encoded")
-        config = spacy.util.load_config(find_config(recipe), settings | overrides)
-        folder.mkdir(parents=True, exist_ok=True)
-        blank = spacy.blank(config["nlp"]["lang"])
-        for (name, path), own in zip(paths.items(), records, strict=True):
-            if not write_docbin(gold_docs(blank, own, notify), path):
-                raise IdeoLensError(f"the {name} set has no text with labels for {recipe}")
         nlp = init_nlp(config, use_gpu=gpu_id)
-    except ConfigValidationError as error:
-        raise IdeoLensError(f"--config {recipe}: {' '.join(str(error).split())}") from None
-    train(nlp, folder, use_gpu=gpu_id, stdout=sys.stderr, stderr=sys.stderr)
+        train(nlp, folder, use_gpu=gpu_id, stdout=sys.stderr, stderr=sys.stderr)
+    except sqlite3.DatabaseError as error:
+        raise IdeoLensError(
+            f"{config['paths'].get('cache')}: the encoded texts cannot be kept ({error}); "
+            "make room on the disk, or delete this folder"
+        ) from None
     return folder / DIR_MODEL_BEST

@@ -1,8 +1,9 @@
-"""Holds out a dev set, with each speaker or cluster on one side."""
+"""Holds out a dev set, with each speaker or cluster on one side, or checks a given one."""
 
 import random
 from collections import Counter, defaultdict
 
+from ..corpus.options import Notify
 from ..errors import IdeoLensError
 from ..record import Record
 
@@ -11,11 +12,32 @@ DEV_SHARE = 0.1
 
 def split(records: list[Record], share: float = DEV_SHARE) -> tuple[list[Record], list[Record]]:
     """Train and dev. Each subset and mix of classes gives its share; train keeps every class."""
-    groups = _groups(records)
+    # Traits and spans each need a dev set. Rows without labels do not count towards either.
+    groups, kinds = _groups(records), defaultdict(list)
+    for group in groups:
+        if labelled := [i for i in group if _is_labelled(records[i])]:
+            has_traits = any(records[i].traits for i in labelled)
+            has_spans = any(records[i].spans is not None for i in labelled)
+            kinds[has_traits, has_spans].append(labelled)
+    held_out = {i for own in kinds.values() for i in _held_out(records, own, share)}
+    dev = [records[i] for i in sorted(held_out)]
+    if not dev or _heads(records) - _heads(dev):
+        raise IdeoLensError(
+            "the labelled speakers, clusters or texts are too few to hold any out for checking; "
+            "add more, or give a --dev set"
+        )
+    # A held-out speaker's unlabelled rows go too: in a cluster, they share its labels.
+    held_out = {i for group in groups if held_out.intersection(group) for i in group}
+    train = [record for i, record in enumerate(records) if i not in held_out]
+    return train, [records[i] for i in sorted(held_out)]
+
+
+def _held_out(records: list[Record], groups: list[list[int]], share: float) -> list[int]:
     strata = defaultdict(list)
     for group in groups:
         first = records[group[0]]
-        strata[first.subset or "", first.spans is None, *sorted(first.traits.items())].append(group)
+        has_spans = any(records[i].spans for i in group)
+        strata[has_spans, first.subset or "", *sorted(first.traits.items())].append(group)
     shuffle = random.Random(0).shuffle
     order = []
     for _, own in sorted(strata.items()):
@@ -27,22 +49,54 @@ def split(records: list[Record], share: float = DEV_SHARE) -> tuple[list[Record]
         return traits | {span.label for i in group for span in records[i].spans or ()}
 
     left = Counter(label for group in groups for label in labels(group))
-    held_out: set[int] = set()
+    held_out: list[int] = []
+    # One speaker may have said nearly everything, and is then needed for training.
+    room = sum(map(len, groups)) / 2
     # With few groups, a tenth would miss whole classes.
     share, owed = max(share, min(1 / 3, 4 / len(groups))), 0.5
     for group in order:
         owed += share
-        if owed >= 1 and all(left[label] > 1 for label in labels(group)):
+        fits = len(held_out) + len(group) <= room
+        if owed >= 1 and fits and all(left[label] > 1 for label in labels(group)):
             owed -= 1
             left.subtract(labels(group))
-            held_out.update(group)
-    if not held_out:
+            held_out += group
+    return held_out
+
+
+def check_dev(train: list[Record], dev: list[Record], notify: Notify) -> None:
+    """Refuses a dev set that cannot score a head, and reports one that would mislead."""
+    train, dev = (list(filter(_is_labelled, side)) for side in (train, dev))
+    traits, dev_traits = ({t for record in side for t in record.traits} for side in (train, dev))
+    lacking = sorted(traits - dev_traits) + sorted(_heads(train) - _heads(dev) - {"traits"})
+    if "spans" in _heads(train) - _heads(dev) or (traits and not traits & dev_traits):
         raise IdeoLensError(
-            f"{len(groups)} speakers, clusters or texts are too few to hold any out for checking; "
-            "add more, or give a --dev set"
+            f"--dev has no labels for {', '.join(lacking)}; "
+            "give it the same label columns as the training data, or leave --dev out"
         )
-    train = [record for i, record in enumerate(records) if i not in held_out]
-    return train, [records[i] for i in sorted(held_out)]
+    if lacking:
+        notify(f"--dev has no labels for {', '.join(lacking)}, which will go unchecked")
+    known = {label for record in train for label in record.traits.items()}
+    for trait, label in sorted({label for r in dev for label in r.traits.items()} - known):
+        if trait in traits:
+            notify(f"{trait} is {label!r} in dev but never in train, so it cannot be learnt")
+    for kind in ("speaker", "text"):
+        seen = {getattr(record, kind) for record in train} - {None, ""}
+        if shared := [record for record in dev if getattr(record, kind) in seen]:
+            notify(
+                f"{len(shared):,} dev texts, such as id {shared[0].id}, have the same {kind} as a "
+                "training text, so dev scores and probabilities will be too high"
+            )
+
+
+def _is_labelled(record: Record) -> bool:
+    return bool(record.text.strip()) and (bool(record.traits) or record.spans is not None)
+
+
+def _heads(records: list[Record]) -> set[str]:
+    """Which of traits and spans these records can teach or score."""
+    found = {"traits": any(r.traits for r in records), "spans": any(r.spans for r in records)}
+    return {head for head, present in found.items() if present}
 
 
 def _groups(records: list[Record]) -> list[list[int]]:
