@@ -40,7 +40,7 @@ def build_encoder_v1(
 
 
 def build_small_encoder_v1(
-    name: str = XLM_R, width: int = 128, depth: int = 3, output: Output = "tokens"
+    name: str = XLM_R, width: int = 192, depth: int = 3, output: Output = "tokens"
 ) -> Model:
     # A convolution costs the same in any window, so the windows can be long.
     return build_encoder(SmallNetwork(name, width, depth), Windowing(4096), output)
@@ -63,20 +63,20 @@ def build_trait_classifier_v1(
 
 
 def build_span_tagger_v1(
-    tok2vec: Model, width: int = 192, depth: int = 4, dropout: float = 0.25
+    tok2vec: Model, width: int = 192, depth: int = 4, dropout: float = 0.25, members: int = 1
 ) -> Model:
-    return build_tagger(tok2vec, width, depth, dropout)
+    return build_tagger(tok2vec, width, depth, dropout, members)
 
 
 def build_linear_solver_v1(
-    cost: float = 1.0, contrast: float = 0.5, encoder_weight: float = 0.4, folds: int = 4
+    cost: float = 1.0, contrast: float = 0.5, encoder_weight: float = 0.45, folds: int = 4
 ) -> Solver:
     if folds < 2:
         raise ValueError(f"folds is {folds}; it must be 2 or more")
     return Solver(cost, contrast, encoder_weight, folds)
 
 
-def build_rescoring_decoder_v1(macro_weight: float = 1.0) -> RescoringDecoder:
+def build_rescoring_decoder_v1(macro_weight: float = 0.5) -> RescoringDecoder:
     return RescoringDecoder(macro_weight)
 
 

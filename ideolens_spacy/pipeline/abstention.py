@@ -3,7 +3,32 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .. import keys
+
+# Familiarity is the share of a text's n-grams that a trait was trained on. Trust is full at what
+# nine in ten held-out texts reach, and gone at this share of that.
+USUAL_QUANTILE, NO_TRUST_AT = 0.1, 0.7
+# Above zero, so that an untrusted text still has a most probable class.
+LEAST_TRUST = 0.02
+
+
+def _generous(familiarity: np.ndarray, n_words: np.ndarray) -> np.ndarray:
+    """A short text's familiarity is noisy, so it gets the benefit of the doubt."""
+    return familiarity + 0.35 / np.sqrt(n_words.clip(min=1))
+
+
+def usual_familiarity(familiarity: np.ndarray, n_words: np.ndarray) -> float:
+    if not familiarity.any():  # The model has no n-grams.
+        return 0.0
+    return float(np.quantile(_generous(familiarity, n_words), USUAL_QUANTILE))
+
+
+def trust(familiarity: np.ndarray, n_words: np.ndarray, usual: float) -> np.ndarray:
+    """A factor for the logits: a model knows little of a language or genre it never saw."""
+    ratio = _generous(familiarity, n_words) / max(usual, 1e-9)
+    return ((ratio - NO_TRUST_AT) / (1 - NO_TRUST_AT)).clip(LEAST_TRUST, 1)
 
 
 @dataclass(frozen=True)
@@ -16,12 +41,10 @@ class Abstention:
         if not 0 <= self.min_confidence < 1:
             raise ValueError(f"min_confidence is {self.min_confidence}; it must be from 0 up to 1")
 
-    def out_of_scope(self, n_words: int, is_political: bool, is_familiar: bool) -> str | None:
-        if n_words < self.min_words:
-            return keys.TOO_SHORT
-        if not is_political:
-            return keys.NOT_POLITICAL
-        return None if is_familiar else keys.UNFAMILIAR
+    def out_of_scope(self, text: str, n_words: int, is_political: bool) -> str | None:
+        if n_words < self.min_words or not n_words:
+            return keys.TOO_SHORT if text.strip("\ufeff").strip() else keys.EMPTY
+        return None if is_political else keys.NOT_POLITICAL
 
     def result(self, scores: dict[str, float], reason: str | None) -> dict[str, Any]:
         if reason == keys.EMPTY:

@@ -23,11 +23,10 @@ class Scope(Saved):
     def __init__(self, name: str, encoder: str) -> None:
         self.name, self.encoder = name, encoder
         self.piece_weights = np.zeros(0, dtype=np.float16)
-        # A text is political if its mean weight + bias + doubt / sqrt(pieces) is above zero.
-        self.bias = self.doubt = 0.0
+        self.bias = 0.0
 
-    def piece_shares(self, texts: Sequence[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
-        """Each text's distinct pieces, in rows that sum to one, and how many there are."""
+    def piece_shares(self, texts: Sequence[str]) -> sparse.csr_matrix:
+        """Each text's distinct pieces, in rows that sum to one."""
         tokenizer = source.tokenizer(self.encoder)
         encodings = tokenizer.encode_batch_fast(
             list(map(_excerpts, texts)), add_special_tokens=False
@@ -36,12 +35,13 @@ class Scope(Saved):
         counts = np.array([len(own) for own in pieces])
         ids = np.fromiter((piece for own in pieces for piece in own), np.int64)
         rows = (np.repeat(1 / counts.clip(min=1), counts), ids, np.append(0, counts.cumsum()))
-        return sparse.csr_matrix(rows, (len(texts), tokenizer.get_vocab_size())), counts
+        return sparse.csr_matrix(rows, (len(texts), tokenizer.get_vocab_size()))
 
     def margins(self, texts: Sequence[str]) -> np.ndarray:
-        shares, counts = self.piece_shares(texts)
+        """The log-odds that each text is political."""
+        shares = self.piece_shares(texts)
         shares.data *= self.piece_weights[shares.indices]
-        return shares.sum(axis=1).A1 + self.bias + self.doubt / np.sqrt(counts.clip(min=1))
+        return shares.sum(axis=1).A1 + self.bias
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -51,15 +51,14 @@ class Scope(Saved):
             texts = [member_texts(doc) for doc in docs]
             margins = iter(self.margins([text for own in texts for text in own]).tolist())
             for doc, own in zip(docs, texts, strict=True):
-                notes(doc)["political"] = [next(margins) > 0 for _ in own]
+                notes(doc)["political"] = [round(next(margins), 3) for _ in own]
             yield from docs
 
     def get_state(self) -> dict[str, Any]:
-        return {"piece_weights": self.piece_weights, "bias": self.bias, "doubt": self.doubt}
+        return {"piece_weights": self.piece_weights, "bias": self.bias}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self.piece_weights, self.bias = state["piece_weights"], state["bias"]
-        self.doubt = state["doubt"]
 
 
 def _excerpts(text: str) -> str:
@@ -70,6 +69,7 @@ def _excerpts(text: str) -> str:
     return " ".join(text[start : start + EXCERPT] for start in starts)
 
 
-def is_political(doc: Doc) -> list[bool]:
+def is_political(doc: Doc, least_odds: float = 0.0) -> list[bool]:
     """For each of the Doc's texts. Without this component, every text is in scope."""
-    return notes(doc).get("political") or [True] * len(members(doc))
+    margins = notes(doc).get("political") or [np.inf] * len(members(doc))
+    return [margin > least_odds for margin in margins]

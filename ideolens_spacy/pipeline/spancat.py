@@ -25,6 +25,9 @@ from .head import Head
 from .scope import is_political
 from .span_gold import gold_spans, known_labels, span_rows, tag_targets
 
+# In log-odds. Persuasion is found in all sorts of news, so only a clear case goes without spans.
+LEAST_POLITICAL = -1.0
+
 Found = list[tuple[int, int, str, float]]
 
 
@@ -57,7 +60,7 @@ class SpanCat(Head):
         self.cfg["labels"] = sorted({s.label_ for eg in examples for s in eg.y.spans[SPANS_KEY]})
         if not self.labels:
             raise IdeoLensError(f"no training text has a span in doc.spans[{SPANS_KEY!r}]")
-        positives = sum(self._targets([eg]).sum(axis=0, dtype=np.float64) for eg in examples)
+        positives = sum(self.targets([eg]).sum(axis=0, dtype=np.float64) for eg in examples)
         tokens = sum(len(eg) * known_labels(eg, self.labels) for eg in examples)
         self.cfg["rates"] = ((positives + 0.5) / (tokens + 1)).astype(np.float32)
 
@@ -67,15 +70,12 @@ class SpanCat(Head):
         batches = (tok2vec.predict([eg.x for eg in batch]) for batch in self.encoded(sample, nlp))
         vectors = np.concatenate([to_numpy(rows) for batch in batches for rows in batch])
         network = tagger.new_network(self.model, vectors.shape[1], self.cfg["rates"].size)
-        with torch.no_grad():
-            network.centre.copy_(torch.from_numpy(vectors.mean(axis=0)))
-            network.spread.copy_(torch.from_numpy(vectors.std(axis=0) + 1e-3))
-            # Start from each output's base rate, which would otherwise take an epoch to learn.
-            start = logit(self.cfg["rates"]) + np.log(self._positive_weights())
-            network.output.bias.copy_(torch.from_numpy(start.ravel()))
-            network.output.weight *= 0.3
+        # Starting from each output's base rate saves an epoch.
+        network.start_from(
+            vectors, (logit(self.cfg["rates"]) + np.log(self._positive_weights())).ravel()
+        )
 
-    def _targets(self, examples: list[Example]) -> np.ndarray:
+    def targets(self, examples: list[Example]) -> np.ndarray:
         shape = (self.decoder.n_tags, self.decoder.first_is_inside)
         return np.concatenate([tag_targets(eg, self.labels, *shape) for eg in examples])
 
@@ -91,27 +91,27 @@ class SpanCat(Head):
         )
         weights[INSIDE + 1 :] *= self.boundary_weight
         by_token = np.repeat(
-            known[:, None] * weights / len(logits), list(map(len, examples)), axis=0
+            known[:, None] * weights / logits.shape[1], list(map(len, examples)), axis=0
         )
-        targets = self._targets(examples)
+        targets = self.targets(examples)
         loss, gradient = binary_loss(
-            logits.reshape(targets.shape), targets, by_token, self._positive_weights()
+            logits.reshape(-1, *targets.shape), targets, by_token, self._positive_weights()
         )
         return loss, gradient.reshape(logits.shape)
 
-    def _probabilities(self, docs: list[Doc]) -> tuple[np.ndarray, Layout]:
+    def probabilities(self, docs: list[Doc]) -> tuple[np.ndarray, Layout]:
         logits, layout = self.model.predict(docs)
-        probabilities = torch.from_numpy(logits).sigmoid().numpy()
-        return probabilities.reshape(len(logits), self.decoder.n_tags, -1), layout
+        probabilities = torch.from_numpy(logits).sigmoid().mean(dim=0).numpy()
+        return probabilities.reshape(logits.shape[1], self.decoder.n_tags, -1), layout
 
     def predict(self, docs: Iterable[Doc]) -> list[Found]:
         docs = list(docs)
         found: list[Found] = [[] for _ in docs]
         if not any(map(len, docs)):
             return found
-        probabilities, layout = self._probabilities(docs)
+        probabilities, layout = self.probabilities(docs)
         spans, scores = self.decoder(probabilities, layout)
-        political = np.array([flag for doc in docs for flag in is_political(doc)])
+        political = np.array([flag for doc in docs for flag in is_political(doc, LEAST_POLITICAL)])
         order = np.lexsort((spans.label, spans.end, spans.start))
         order = order[political[layout.text[spans.start[order]]]]
         firsts, labels = starts_of(map(len, docs)), self.labels
@@ -137,7 +137,7 @@ class SpanCat(Head):
         labelled = [eg for eg in examples if SPANS_KEY in eg.reference.spans and len(eg)]
         self.decoder.tune(
             Labelled(
-                *self._probabilities([eg.predicted for eg in batch]),
+                *self.probabilities([eg.predicted for eg in batch]),
                 span_rows(batch, self.labels),
                 np.array([known_labels(eg, self.labels) for eg in batch for _ in members(eg.x)]),
             )

@@ -1,11 +1,13 @@
 """`ideolens_textcat`: calibrated traits for a text, or for each text of a cluster."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
+from math import isnan
 from statistics import fmean
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -23,7 +25,7 @@ from ..models.traits import classifier
 from ..models.traits.calibration import Calibration, fit_calibration
 from ..models.traits.columns import basis, columns
 from ..models.traits.solver import Solver
-from .abstention import Abstention
+from .abstention import LEAST_TRUST, Abstention, trust, usual_familiarity
 from .aggregator import Aggregator
 from .evidence import evidence
 from .head import Head, gold_info
@@ -34,8 +36,9 @@ from .trait_gold import MISSING, Gold, classes_in, codes, gold_traits
 
 # With this many dev texts, calibration needs no help from the solver's cross-validation.
 AMPLE_DEV = 2000
-# A text is unfamiliar below this share of what the least familiar held-out texts reach.
-FAMILIARITY_MARGIN = 0.7
+
+# What each text's logits are multiplied by: trust, and the calibration's scale.
+Factors = tuple[np.ndarray, np.ndarray]
 
 
 class TextCat(Head):
@@ -56,7 +59,7 @@ class TextCat(Head):
         self.vocab, self.name, self.model = nlp.vocab, name, model
         self.wanted, self.gamma, self.weight_classes = traits, gamma, weight_classes
         self.pool_clusters, self.solver, self.abstention = pool_clusters, solver, abstention
-        self.cfg = {"classes": {}, "class_weights": {}, "calibration": {}, "min_familiarity": 0.0}
+        self.cfg = {"classes": {}, "class_weights": {}, "calibration": {}, "familiarity": {}}
         self.explain = False
         self._cross_validated: list[HeldOut] = []
         self._unchecked_speakers: set[Any] = set()
@@ -123,42 +126,36 @@ class TextCat(Head):
         outputs, counted = self.model.predict(docs)
         texts = [text for doc in docs for text in member_texts(doc)]
         political = [flag for doc in docs for flag in is_political(doc)]
-        reasons = self._reasons(counted.n_words, counted.familiarity, political)
-        reasons = [
-            r if text.strip("\ufeff").strip() else keys.EMPTY
-            for r, text in zip(reasons, texts, strict=True)
-        ]
-        results = iter(self._results(outputs, counted.n_words, reasons))
+        reasons = list(map(self.abstention.out_of_scope, texts, counted.n_words, political))
+        familiarity = classifier.familiarity(self.model, counted)
+        factors = {t: self._factors(t, counted.n_words, familiarity) for t in self.classes}
+        results = iter(self._results(outputs, factors, reasons))
         by_doc = [list(islice(results, len(members(doc)))) for doc in docs]
-        if self.explain:
-            n_words = np.split(counted.n_words, np.cumsum([len(own) for own in by_doc]))
-            for doc, own, words in zip(docs, by_doc, n_words, strict=False):
-                if not is_cluster(doc):
-                    scales = {t: self._calibration(t).scales(words)[0] for t in self.classes}
-                    for trait, found in evidence(self.model, doc, own[0], scales).items():
-                        own[0][trait]["evidence"] = found
+        rows = np.cumsum([0, *map(len, by_doc)])
+        for doc, own, row in zip(docs, by_doc, rows, strict=False):
+            if self.explain and not is_cluster(doc):
+                scales = {t: float(a[row] * b[row]) for t, (a, b) in factors.items()}
+                for trait, found in evidence(self.model, doc, own[0], scales).items():
+                    own[0][trait]["evidence"] = found
         return by_doc
 
-    def _calibration(self, trait: str) -> Calibration:
-        return Calibration(*self.cfg["calibration"].get(trait, ()))
-
-    def _reasons(
-        self, n_words: np.ndarray, familiarity: np.ndarray, political: Sequence[bool]
-    ) -> list[str | None]:
-        # A short text's share of known words is a noisy guide, so it gets the benefit of two words.
-        familiar = familiarity + 2 / n_words.clip(min=1) >= self.cfg["min_familiarity"]
-        return list(map(self.abstention.out_of_scope, n_words.tolist(), political, familiar))
+    def _factors(self, trait: str, n_words: np.ndarray, familiarity: np.ndarray) -> Factors:
+        known = familiarity[:, columns(self.classes)[trait].start]
+        calibration = Calibration(*self.cfg["calibration"].get(trait, ()))
+        usual = self.cfg["familiarity"].get(trait, 0.0)
+        return trust(known, n_words, usual), calibration.scales(n_words)
 
     def _results(
-        self, outputs: np.ndarray, n_words: np.ndarray, reasons: list[str | None]
+        self, outputs: np.ndarray, factors: dict[str, Factors], reasons: list[str | None]
     ) -> list[Traits]:
         results: list[Traits] = [{} for _ in reasons]
         for trait, own in columns(self.classes).items():
-            classes = self.classes[trait]
-            logits = outputs[:, own] @ basis(len(classes))
-            rows = self._calibration(trait).probabilities(logits, n_words).tolist()
-            for result, row, reason in zip(results, rows, reasons, strict=True):
-                if row[0] == row[0]:  # Cross-validation leaves NaN where a text has no label.
+            classes, (trusted, scales) = self.classes[trait], factors[trait]
+            logits = outputs[:, own] @ basis(len(classes)) * (trusted * scales)[:, None]
+            rows = softmax(logits, axis=1).tolist()
+            for result, row, reason, share in zip(results, rows, reasons, trusted, strict=True):
+                if not isnan(row[0]):  # Cross-validation skips a text that lacks this trait.
+                    reason = reason or (keys.UNFAMILIAR if share <= LEAST_TRUST else None)
                     scores = dict(zip(classes, row, strict=True))
                     result[trait] = self.abstention.result(scores, reason)
         return results
@@ -180,28 +177,31 @@ class TextCat(Head):
         parts = []
         for batch in self.encoded((eg for eg in examples if len(eg) and gold_traits(eg)), nlp):
             outputs, counted = self.model.predict([example.predicted for example in batch])
-            parts.append(HeldOut.of(outputs, counted, Gold.of(batch, self.classes)))
+            read = (outputs, counted.n_words, classifier.familiarity(self.model, counted))
+            parts.append(HeldOut.of(*read, Gold.of(batch, self.classes)))
         if not parts + self._cross_validated:
             return
-        if parts:
-            dev = HeldOut.joined(parts)
-            self._report_shared_speakers(dev)
-            least = np.quantile(dev.familiarity[dev.n_words > 0], 0.02) if dev.n_words.any() else 0
-            self.cfg["min_familiarity"] = FAMILIARITY_MARGIN * float(least)
+        self._report_shared_speakers({speaker for part in parts for speaker in part.speakers})
         held_out = HeldOut.joined(parts + self._cross_validated)
-        in_dev = np.arange(len(held_out.outputs)) < sum(len(part.outputs) for part in parts)
+        n_words, familiarity = held_out.n_words, held_out.familiarity
+        in_dev = np.arange(len(n_words)) < sum(len(part.outputs) for part in parts)
         for trait, own in columns(self.classes).items():
             targets, outputs = held_out.targets[trait], held_out.outputs[:, own]
             usable = (targets != MISSING) & ~np.isnan(outputs[:, 0])
-            if (usable & in_dev).sum() >= AMPLE_DEV:
-                usable &= in_dev
+            dev = usable & in_dev
+            self.cfg["familiarity"][trait] = usual_familiarity(
+                familiarity[dev, own.start], n_words[dev]
+            )
+            usable = dev if dev.sum() >= AMPLE_DEV else usable
             if usable.any():
-                logits = outputs[usable] @ basis(len(self.classes[trait]))
-                fitted = fit_calibration(logits, held_out.n_words[usable], targets[usable])
+                trusted = self._factors(trait, n_words, familiarity)[0][:, None]
+                logits = (outputs * trusted)[usable] @ basis(len(self.classes[trait]))
+                fitted = fit_calibration(logits, n_words[usable], targets[usable])
                 self.cfg["calibration"][trait] = list(fitted)
 
-        reasons = self._reasons(held_out.n_words, held_out.familiarity, [True] * len(in_dev))
-        results = self._results(held_out.outputs, held_out.n_words, reasons)
+        factors = {t: self._factors(t, n_words, familiarity) for t in self.classes}
+        reasons = [keys.TOO_SHORT if n < self.abstention.min_words else None for n in n_words]
+        results = self._results(held_out.outputs, factors, reasons)
         clusters = [
             ([results[row] for row in rows], labels)
             for rows, labels in held_out.by_speaker(self.classes)
@@ -211,8 +211,8 @@ class TextCat(Head):
             if isinstance(pipe, Aggregator):
                 pipe.fit(clusters)
 
-    def _report_shared_speakers(self, dev: HeldOut) -> None:
-        if shared := self._unchecked_speakers.intersection(dev.speakers):
+    def _report_shared_speakers(self, speakers: set[Any]) -> None:
+        if shared := self._unchecked_speakers & speakers:
             logger.warning(
                 "%d speakers or clusters, such as %r, are in both train and dev: dev scores and "
                 "probabilities will be too high for anyone new",

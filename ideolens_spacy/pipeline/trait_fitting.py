@@ -9,7 +9,7 @@ from thinc.api import Model
 
 from ..models.traits.classifier import PARAMS, standardised
 from ..models.traits.columns import columns
-from ..models.traits.solver import Rows, Solver
+from ..models.traits.solver import Rows, Solver, whitening_of
 from ..models.traits.vocabulary import Counted
 from .trait_gold import MISSING, Gold, codes
 
@@ -24,10 +24,12 @@ class HeldOut(NamedTuple):
     speakers: list[object]
 
     @classmethod
-    def of(cls, outputs: np.ndarray, counted: Counted, gold: Gold) -> "HeldOut":
+    def of(
+        cls, outputs: np.ndarray, n_words: np.ndarray, familiarity: np.ndarray, gold: Gold
+    ) -> "HeldOut":
         targets = {trait: own[gold.owners] for trait, own in gold.targets.items()}
         speakers = [gold.speakers[owner] for owner in gold.owners]
-        return cls(outputs, counted.n_words, counted.familiarity, targets, speakers)
+        return cls(outputs, n_words, familiarity, targets, speakers)
 
     @classmethod
     def joined(cls, parts: list["HeldOut"]) -> "HeldOut":
@@ -68,19 +70,19 @@ def solve(
     vectors = standardised(model, vectors)
     average, examples = gold.units(pool_clusters)
     speakers, subsets = codes(gold.speakers)[examples], codes(gold.subsets)[examples]
-    ngrams = average @ counted.vectors
+    ngrams, whitening = average @ counted.vectors, whitening_of(vectors)
     outputs = np.full((len(vectors), len(model.get_param("bias"))), np.nan, np.float32)
     for trait, own in columns(classes).items():
         targets = gold.targets[trait][examples]
         labelled = np.flatnonzero(targets != MISSING)
         rows = Rows(ngrams, average @ vectors, targets, speakers, subsets).take(labelled)
-        solution, folds = solver(rows, len(classes[trait]))
+        solution, folds = solver(rows, len(classes[trait]), whitening)
         for name, weights in zip(PARAMS, solution, strict=True):
             model.get_param(name)[..., own] = weights
         for test, fold in folds:
             texts = average[labelled[test]].indices
             outputs[texts, own] = fold(counted.vectors[texts], vectors[texts])
-    return HeldOut.of(outputs, counted, gold)
+    return HeldOut.of(outputs, counted.n_words, np.ones_like(outputs), gold)
 
 
 def class_weights(gold: Gold, pool_clusters: bool) -> dict[str, dict[str, list[float]]]:

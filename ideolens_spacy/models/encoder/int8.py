@@ -43,7 +43,7 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, input_range: torch.Tensor) -> None:
         super().__init__()
         low, high = input_range.float()
-        # XLM-R has a few huge channels. Shifting and scaling each keeps the rest from rounding away.
+        # XLM-R has a few huge channels. Shifting and scaling each saves the rest from rounding.
         centre = (low + high) / 2
         reach = (high - low) / 2
         reach = reach.clamp(min=max(float(reach.median()), 1e-6))

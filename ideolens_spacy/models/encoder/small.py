@@ -37,7 +37,8 @@ class SmallNetwork(Network):
         window = torch.from_numpy(np.repeat(np.arange(len(ids)), lengths)).to(device)
         vectors = source.piece_vectors(self.name)[distinct].float().to(device)
         with mixed_precision(device, torch.is_grad_enabled()):
-            x = self.project(nn.functional.layer_norm(vectors, vectors.shape[1:]))
+            vectors = nn.functional.layer_norm(vectors, vectors.shape[1:])
+            x = self.project(nn.functional.dropout(vectors, 0.2, self.training))
             x = x.index_select(0, torch.from_numpy(places).to(device))
             for i, block in enumerate(self.blocks):
                 x = x + block(with_neighbours(self.norm(x).to(x.dtype), window, 2 ** (i % 3)))

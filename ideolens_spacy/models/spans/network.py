@@ -1,10 +1,11 @@
 """The span head: token vectors to per-token logits, through dilated convolutions."""
 
+import numpy as np
 import torch
 from torch import nn
 
 from ..torch_support import mixed_precision, with_neighbours
-from .layout import N_SURFACE
+from .layout import N_SURFACE, Layout
 
 
 class _Block(nn.Module):
@@ -37,17 +38,12 @@ def _drop(x: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
     return x * masks[torch.randint(256, (len(x),), device=x.device)]
 
 
-class SpanNetwork(nn.Module):
+class _Member(nn.Module):
     """With `depth` 0, it is dropout and one linear layer."""
-
-    centre: torch.Tensor
-    spread: torch.Tensor
 
     def __init__(self, n_in: int, n_out: int, width: int, depth: int, dropout: float) -> None:
         super().__init__()
         self.dropout = dropout
-        self.register_buffer("centre", torch.zeros(n_in))
-        self.register_buffer("spread", torch.ones(n_in))
         self.blocks = nn.ModuleList(_Block(width, 2**i, dropout) for i in range(depth))
         if depth:
             self.vectors = nn.Linear(n_in, width)
@@ -56,18 +52,50 @@ class SpanNetwork(nn.Module):
         self.output = nn.Linear(width if depth else n_in, n_out)
 
     def forward(
-        self,
-        vectors: torch.Tensor,
-        surface: torch.Tensor,
-        text: torch.Tensor,
-        sentence: torch.Tensor,
+        self, x: torch.Tensor, surface: torch.Tensor, *groups: torch.Tensor
     ) -> torch.Tensor:
-        with mixed_precision(vectors.device, self.training):
-            x = _drop((vectors - self.centre) / self.spread, self.dropout, self.training)
-            if self.blocks:
-                owner = text[torch.diff(sentence, prepend=sentence[:1] - 1) > 0]
-                x = nn.functional.gelu(self.vectors(x)) + self.surface(surface)
-                for block in self.blocks:
-                    x = block(x, text, sentence, owner)
-                x = self.norm(x)
-            return self.output(x).float()
+        x = _drop(x, self.dropout, self.training)
+        if self.blocks:
+            x = nn.functional.gelu(self.vectors(x)) + self.surface(surface)
+            for block in self.blocks:
+                x = block(x, *groups)
+            x = self.norm(x)
+        return self.output(x)
+
+
+class SpanNetwork(nn.Module):
+    """Independent heads on the same vectors. Their mean is steadier than any one of them."""
+
+    centre: torch.Tensor
+    spread: torch.Tensor
+
+    def __init__(
+        self, n_in: int, n_out: int, width: int, depth: int, dropout: float, members: int
+    ) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(n_in))
+        self.register_buffer("spread", torch.ones(n_in))
+        self.members = nn.ModuleList(
+            _Member(n_in, n_out, width, depth, dropout) for _ in range(members)
+        )
+
+    @torch.no_grad()
+    def start_from(self, sample: np.ndarray, logits: np.ndarray) -> None:
+        self.centre.copy_(torch.from_numpy(sample.mean(axis=0)))
+        self.spread.copy_(torch.from_numpy(sample.std(axis=0) + 1e-3))
+        for member in self.members.children():
+            output = member.get_submodule("output")
+            output.get_parameter("bias").copy_(torch.from_numpy(logits))
+            output.get_parameter("weight").mul_(0.3)
+
+    def forward(self, vectors: torch.Tensor, layout: Layout) -> torch.Tensor:
+        """Logits, as members x tokens x outputs."""
+        sentence_text = layout.text[layout.sentence_bounds[:-1]]
+        arrays = (layout.surface, layout.text, layout.sentence, sentence_text)
+        others = [torch.from_numpy(array).to(vectors.device) for array in arrays]
+        x = (vectors - self.centre) / self.spread
+        # On a CPU, bf16 would make a score depend on its batch, so only training uses it.
+        with mixed_precision(x.device, self.training or x.is_cuda):
+            if torch.is_autocast_enabled(x.device.type):
+                x = x.bfloat16()
+            return torch.stack([member(x, *others) for member in self.members]).float()

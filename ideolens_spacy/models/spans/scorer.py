@@ -13,7 +13,7 @@ HIDDEN = 32
 STEPS = 1200
 BATCH = 1024
 # A Gaussian prior on the weights, so that a small dev set gives a nearly constant, cautious score.
-PRIOR = 3.0
+PRIOR = 5.0
 
 
 @dataclass

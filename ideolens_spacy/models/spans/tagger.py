@@ -13,10 +13,10 @@ from .layout import Layout, lay_out, starts_of
 from .network import SpanNetwork
 
 
-def build_tagger(tok2vec: Model, width: int, depth: int, dropout: float) -> Model:
-    if depth < 0:
-        raise ValueError(f"depth is {depth}; it must be 0 or more")
-    make = partial(SpanNetwork, width=width, depth=depth, dropout=dropout)
+def build_tagger(tok2vec: Model, width: int, depth: int, dropout: float, members: int) -> Model:
+    if depth < 0 or members < 1:
+        raise ValueError(f"depth is {depth} and members {members}; they must be at least 0 and 1")
+    make = partial(SpanNetwork, width=width, depth=depth, dropout=dropout, members=members)
     return Model("ideolens-spans", _forward, layers=[tok2vec], attrs={"make_network": make})
 
 
@@ -38,11 +38,8 @@ def _forward(
         raise ValueError("spans need a vector for every token: set the encoder's output to tokens")
     layout, device = lay_out(docs), get_torch_default_device()
     vectors = xp2torch(model.ops.xp.concatenate([own for own in rows if len(own)]))
-    arrays = (layout.surface, layout.text, layout.sentence)
     with torch.set_grad_enabled(is_train):
-        logits = network_of(model).train(is_train)(
-            vectors.requires_grad_(is_train), *(torch.from_numpy(a).to(device) for a in arrays)
-        )
+        logits = network_of(model).train(is_train)(vectors.requires_grad_(is_train), layout)
 
     def backprop(d_logits: np.ndarray) -> Any:
         logits.backward(torch.from_numpy(d_logits).to(device))

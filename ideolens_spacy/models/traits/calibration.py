@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from ..losses import focal_loss
 
@@ -24,9 +23,6 @@ class Calibration(NamedTuple):
         # Below the lengths seen there is less evidence still, and none to say how much less.
         untried = np.sqrt(np.minimum(n_words / self.shortest, 1))
         return untried * np.exp(self.log_scale + self.length_power * self.log_lengths(n_words))
-
-    def probabilities(self, logits: np.ndarray, n_words: np.ndarray) -> np.ndarray:
-        return softmax(logits * self.scales(n_words)[:, None], axis=1)
 
 
 def fit_calibration(logits: np.ndarray, n_words: np.ndarray, targets: np.ndarray) -> Calibration:

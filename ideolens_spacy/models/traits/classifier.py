@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps, to_numpy
 
@@ -82,6 +83,14 @@ def _forward(
 
     outputs = counted.vectors @ ngram_weights + vectors @ vector_weights + bias
     return (outputs, counted), backprop
+
+
+def familiarity(model: Model, counted: Counted) -> np.ndarray:
+    """Texts x outputs: the share of a text's n-grams that the output has a weight for."""
+    shares = counted.shares
+    weighted = model.get_param("ngram_weights")[shares.indices] != 0
+    by_entry = (shares.data, np.arange(shares.nnz), shares.indptr)
+    return sparse.csr_matrix(by_entry, (shares.shape[0], shares.nnz)) @ weighted
 
 
 def token_outputs(model: Model, doc: Doc, offsets: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from ..characters import code_points
 
 # Scripts without spaces count each character as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
-# Letters with their vowel signs, or one sign. Other punctuation shows the transcriber, not the speaker.
+# A word is letters with their marks, or one sign. Other punctuation shows only the transcriber.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff"
 _SIGNS = "?!#@%\u2190-\u2bff\U0001f000-\U0001faff"
 WORD = re.compile(f"[{_UNSPACED}{_SIGNS}]|(?:[^\\W{_UNSPACED}]+|[{_MARKS}])+")
@@ -77,8 +77,9 @@ def _hashes(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarr
     return (((values ^ (values >> _SHIFT)) * _BASE) >> _SHIFT).astype(np.uint32)
 
 
-def distinct(hashes: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each (hash, group) pair once, sorted by hash."""
+def distinct(hashes: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each (hash, group) pair once, sorted by hash, and how often it occurs."""
     pairs = np.sort(hashes.astype(np.uint64) << _SHIFT | groups.astype(np.uint64))
-    pairs = pairs[np.diff(pairs, prepend=~pairs[:1]) != 0]
-    return (pairs >> _SHIFT).astype(np.uint32), pairs.astype(np.uint32)
+    firsts = np.flatnonzero(np.diff(pairs, prepend=~pairs[:1]) != 0)
+    counts, pairs = np.diff(firsts, append=len(pairs)), pairs[firsts]
+    return (pairs >> _SHIFT).astype(np.uint32), pairs.astype(np.uint32), counts

@@ -14,6 +14,7 @@ from .columns import basis
 SMOOTHING = 5.0
 # A speaker with n texts weighs n^0.7, so that the talkative do not define their side.
 SPEAKER_DAMPING = 0.3
+WHITENING_FLOOR = 2.0
 
 
 class Rows(NamedTuple):
@@ -45,6 +46,14 @@ def balanced(targets: np.ndarray, subsets: np.ndarray, weights: np.ndarray) -> n
     return shares * np.bincount(subsets)[subsets] / np.bincount(subsets, shares)[subsets]
 
 
+def whitening_of(vectors: np.ndarray) -> np.ndarray:
+    """Shrinks the directions in which centred vectors vary most, which are mostly topics."""
+    if not vectors.size:
+        return np.eye(vectors.shape[1], dtype="f")
+    variances, directions = np.linalg.eigh(vectors.T @ vectors)
+    return directions / np.sqrt(variances.clip(min=0) + WHITENING_FLOOR * variances.mean() + 1e-9)
+
+
 @dataclass(frozen=True)
 class Solver:
     cost: float  # the SVM's C
@@ -53,12 +62,13 @@ class Solver:
     folds: int
 
     def __call__(
-        self, rows: Rows, n_classes: int
+        self, rows: Rows, n_classes: int, whitening: np.ndarray
     ) -> tuple[Linear, list[tuple[np.ndarray, Linear]]]:
         """The model, and for each fold its rows with the model that never saw their speakers."""
-        model = self._fit(rows, n_classes)
+        model = self._fit(rows, n_classes, whitening)
         folds = [
-            (test, self._fit(rows.take(train), n_classes)) for train, test in self._split(rows)
+            (test, self._fit(rows.take(train), n_classes, whitening))
+            for train, test in self._split(rows)
         ]
         if not folds:
             return model, []
@@ -88,7 +98,7 @@ class Solver:
         classes = set(rows.targets)
         return splits if all(set(rows.targets[train]) == classes for train, _ in splits) else []
 
-    def _fit(self, rows: Rows, n_classes: int) -> Linear:
+    def _fit(self, rows: Rows, n_classes: int, whitening: np.ndarray) -> Linear:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import LinearSVC
 
@@ -96,9 +106,10 @@ class Solver:
         weights = balanced(rows.targets, rows.subsets, damping)
         used = np.flatnonzero(np.bincount(rows.ngrams.indices, minlength=rows.ngrams.shape[1]))
         ngrams, centre = rows.ngrams[:, used], rows.vectors.mean(axis=0)
-        size = np.sqrt(rows.vectors.var(axis=0).sum()) + 1e-6
+        vectors = (rows.vectors - centre) @ whitening
+        size = np.sqrt(vectors.var(axis=0).sum()) + 1e-12
         vector_scale = (self.encoder_weight if len(used) else 1.0) / size
-        vectors = sparse.csr_matrix((rows.vectors - centre) * vector_scale)
+        vectors = sparse.csr_matrix(vectors * vector_scale)
         outputs = []
         for label in range(n_classes)[-len(basis(n_classes)) :]:
             scaled, scale = self._contrasted(ngrams, rows.targets == label, weights)
@@ -108,7 +119,7 @@ class Solver:
                 svm.fit(sparse.hstack([scaled, vectors], "csr"), rows.targets == label, weights)
             ngram_weights = np.zeros(rows.ngrams.shape[1])
             ngram_weights[used] = svm.coef_[0, : len(used)] * scale
-            vector_weights = svm.coef_[0, len(used) :] * vector_scale
+            vector_weights = whitening @ svm.coef_[0, len(used) :] * vector_scale
             outputs.append(
                 (ngram_weights, vector_weights, svm.intercept_[0] - centre @ vector_weights)
             )

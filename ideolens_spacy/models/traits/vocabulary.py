@@ -15,7 +15,7 @@ CHUNK = 500  # texts
 class Counted(NamedTuple):
     vectors: sparse.csr_matrix  # one row a text, of unit length
     n_words: np.ndarray
-    familiarity: np.ndarray  # the share of each text's words that are known
+    shares: sparse.csr_matrix  # each known n-gram's share of all the text's n-grams
 
 
 @dataclass
@@ -34,12 +34,12 @@ class Vocabulary:
         by_text, by_speaker = [], []
         for start in range(0, len(texts), CHUNK):
             found = ngrams.extract(list(texts[start : start + CHUNK]), self.size, self.stem)
-            hashes, rows = ngrams.distinct(found.hashes, found.word_text[found.first_word])
+            hashes, rows, _ = ngrams.distinct(found.hashes, found.word_text[found.first_word])
             by_text.append(hashes)
             by_speaker.append(speakers[start + rows].astype(np.uint32))
         hashes = np.concatenate(by_text)
         n_texts = np.unique(hashes, return_counts=True)[1]
-        hashes, _ = ngrams.distinct(hashes, np.concatenate(by_speaker))
+        hashes = ngrams.distinct(hashes, np.concatenate(by_speaker))[0]
         hashes, n_speakers = np.unique(hashes, return_counts=True)
         least = 2 if speakers.max() >= 10 else 1
         while (n_speakers >= least).sum() > self.max_ngrams:
@@ -59,21 +59,23 @@ class Vocabulary:
         chunks = [self._count(list(texts[i : i + CHUNK])) for i in range(0, len(texts), CHUNK)]
         if len(chunks) <= 1:
             return chunks[0] if chunks else self._count([])
-        vectors, n_words, familiarity = zip(*chunks, strict=True)
-        return Counted(sparse.vstack(vectors, "csr"), *map(np.concatenate, (n_words, familiarity)))
+        vectors, n_words, shares = zip(*chunks, strict=True)
+        return Counted(
+            sparse.vstack(vectors, "csr"), np.concatenate(n_words), sparse.vstack(shares, "csr")
+        )
 
     def _count(self, texts: list[str]) -> Counted:
         found = ngrams.extract(texts, max(self.size, 1), self.stem)
-        hashes, rows = ngrams.distinct(found.hashes, found.word_text[found.first_word])
+        owners = found.word_text[found.first_word]
+        hashes, rows, counts = ngrams.distinct(found.hashes, owners)
         columns, known = self.find(hashes)
-        rows, columns = rows[known], columns[known]
-        squares = self.rarity[columns].astype(np.float32)
+        shares = (counts / np.bincount(owners)[rows])[known].astype(np.float32)
+        shares = sparse.csr_matrix(
+            (shares, (rows[known], columns[known])), (len(texts), len(self.hashes))
+        )
+        rows = np.repeat(np.arange(len(texts)), np.diff(shares.indptr))
+        squares = self.rarity[shares.indices].astype(np.float32)
         values = np.sqrt(squares / np.bincount(rows, squares)[rows], dtype=np.float32)
-        vectors = sparse.csr_matrix((values, (rows, columns)), (len(texts), len(self.hashes)))
-
-        words = found.hashes[: len(found.word_text)][found.is_lexical]
-        owners = found.word_text[found.is_lexical]
-        hashes, rows = ngrams.distinct(words, owners)
-        familiar = np.bincount(rows, self.find(hashes)[1], len(texts))
-        familiarity = familiar / np.bincount(rows, minlength=len(texts)).clip(min=1)
-        return Counted(vectors, np.bincount(owners, minlength=len(texts)), familiarity)
+        vectors = sparse.csr_matrix((values, shares.indices, shares.indptr), shares.shape)
+        n_words = np.bincount(found.word_text[found.is_lexical], minlength=len(texts))
+        return Counted(vectors, n_words, shares)
