@@ -52,8 +52,8 @@ def train(
         jobs = {config: sides} if config else default_jobs(*sides)
         by_recipe = settings_by_recipe(list(jobs), overrides)
         # The bundled rule reads the default encoder's pieces.
-        is_default = not config and "components.transformer.model.name" not in overrides
-        scope = bundled_scope(sides[0], notify) if is_default else []
+        other_encoder = overrides.keys() & {"vars.encoder", "components.transformer.model.name"}
+        scope = [] if config or other_encoder else bundled_scope(sides[0], notify)
         checkpoints = [
             run_training(recipe, jobs[recipe], work / Path(recipe).stem, own, gpu_id, notify)
             for recipe, own in by_recipe.items()

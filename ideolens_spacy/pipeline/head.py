@@ -10,6 +10,7 @@ from spacy.training import Example
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..keys import GOLD_KEY
+from ..models.encoder.layer import EncoderShim
 from .saving import Saved
 
 BATCH_TOKENS = 8000
@@ -62,7 +63,10 @@ class Head(Saved, TrainablePipe):
         for batch in in_batches(examples, 4 * BATCH_TOKENS):
             docs = [example.predicted for example in batch]
             for encoder in upstream:
-                encoder.set_annotations(docs, encoder.model(docs, is_train)[0])
+                # In training mode, an encoder that learns would keep the whole batch's graph.
+                ours = [shim for shim in encoder.model.shims if isinstance(shim, EncoderShim)]
+                is_frozen = any(not shim.network.learns for shim in ours)
+                encoder.set_annotations(docs, encoder.model(docs, is_train and is_frozen)[0])
             yield batch
             for doc in docs:
                 doc.user_data.pop(("._.", "trf_data", None, None), None)

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from catalogue import RegistryError
-from spacy.language import Language
+from spacy.language import DEFAULT_CONFIG, Language
 from spacy.schemas import ConfigSchemaTraining
-from thinc.api import Config, ConfigValidationError
+from thinc.api import Config
 
 from ..errors import IdeoLensError
 from .callbacks import encoder_shims
@@ -44,13 +43,13 @@ def load_recipe(recipe: str, settings: dict[str, Any]) -> Config:
 
 
 def settings_by_recipe(recipes: list[str], settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each recipe gets the settings whose section it has, and is checked with them."""
+    """Each recipe gets the settings that it has a place for, and is checked with them."""
     shared = {}
     for recipe in recipes:
         plain = load_recipe(recipe, {})
-        shared[recipe] = {key: value for key, value in settings.items() if _has_section(plain, key)}
+        shared[recipe] = {key: value for key, value in settings.items() if _has_place(plain, key)}
     if unused := set(settings).difference(*shared.values()):
-        raise IdeoLensError(f"--set {min(unused)}: no such section in {' or '.join(recipes)}")
+        raise IdeoLensError(f"--set {min(unused)}: no such setting in {' or '.join(recipes)}")
     shims = [shim for recipe, own in shared.items() for shim in encoder_shims(_built(recipe, own))]
     if len(recipes) > 1 and any(shim.network.learns for shim in shims):
         raise IdeoLensError(
@@ -60,11 +59,18 @@ def settings_by_recipe(recipes: list[str], settings: dict[str, Any]) -> dict[str
     return shared
 
 
-def _has_section(config: Config, key: str) -> bool:
+def _has_place(config: Config, key: str) -> bool:
+    """A function checks its own arguments, but spaCy ignores any other setting that is misspelt."""
+    *path, name = key.split(".")
     section: Any = config
-    for name in key.split(".")[:-1]:
-        section = section.get(name) if isinstance(section, dict) else None
-    return isinstance(section, dict)
+    for step in path:
+        section = section.get(step) if isinstance(section, dict) else None
+    if not isinstance(section, dict):
+        return False
+    is_function = any(own in ("factory", "source") or own.startswith("@") for own in section)
+    if is_function or name in section or path[-1] == "score_weights":
+        return True
+    return len(path) == 1 and name in DEFAULT_CONFIG.get(path[0], ())
 
 
 def _built(recipe: str, settings: dict[str, Any]) -> Language:
@@ -81,5 +87,5 @@ def _explained(recipe: str) -> Iterator[None]:
         yield
     except IdeoLensError:
         raise
-    except (ConfigValidationError, RegistryError, ValueError, TypeError, KeyError) as error:
+    except (ValueError, TypeError, KeyError, ImportError) as error:
         raise IdeoLensError(f"--config {recipe}: {' '.join(str(error).split())[:400]}") from None

@@ -1,6 +1,7 @@
 """Runs a frozen encoder in int8 on OpenVINO, compiled once and cached."""
 
 import io
+import os
 import platform
 import sys
 import warnings
@@ -16,6 +17,7 @@ from ...cache import cached_bytes
 from . import int8, windows
 
 BATCH_PIECES = 512
+ISA_CAPS = ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")
 
 
 def is_supported() -> bool:
@@ -70,6 +72,8 @@ class CompiledEncoder:
                 core.get_property("CPU", name)
                 for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
             ]
+            # A cap on the instruction set does not show in those, but changes what can run.
+            processor += [os.environ[name] for name in ISA_CAPS if name in os.environ]
             key = (identity, ov.get_version(), processor, int8.SMOOTHING, int8.WEIGHT_LIMIT)
 
             def build() -> bytes:

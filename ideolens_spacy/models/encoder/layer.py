@@ -19,9 +19,10 @@ from thinc.types import Ragged
 from transformers.utils.generic import ModelOutput
 
 from ...cluster import is_cluster, member_texts, members
+from ...errors import IdeoLensError
 from ...tokens import token_offsets
 from . import source, windows
-from .network import Network
+from .network import Network, TransformerNetwork
 from .store import VectorStore
 
 # "tokens": a vector a token. "mean": their mean over each text. "first": each text's <s> vector.
@@ -129,6 +130,9 @@ def build_encoder(
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     network = model.shims[0].network  # type: ignore[attr-defined]
+    size = model.shims[0].windowing.size  # type: ignore[attr-defined]
+    if isinstance(network, TransformerNetwork) and size > source.longest_window(network.name):
+        raise IdeoLensError(f"window is {size}, which is more than {network.name} can read")
     network.initialize()
     model.set_dim("nO", network.width)
 

@@ -60,6 +60,12 @@ def width(name: str) -> int:
     return config.get("hidden_size") or config["dim"]
 
 
+def longest_window(name: str) -> int:
+    config = srsly.read_json(locate(name) / "config.json")
+    # RoBERTa and its kin list two positions that they never use: 514 for 512.
+    return config.get("max_position_embeddings", 512) // 4 * 4
+
+
 def fingerprint(name: str) -> str:
     """The SHA-256 of the weights, remembered for as long as the file stays untouched."""
     weights = (locate(name) / WEIGHTS).resolve()
