@@ -13,7 +13,7 @@ from .console import notify, progress
 
 PipelineOutput = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]
 Dev = Annotated[
-    list[str] | None, Option(help="Held-out data. Without it, some speakers are held out.")
+    list[Path] | None, Option(help="Held-out data. Without it, some speakers are held out.")
 ]
 
 
@@ -26,7 +26,7 @@ def check_replaceable(folder: Path) -> None:
 class TrainingData:
     """Finds the files at once, and reads them in `sides`."""
 
-    def __init__(self, inputs: list[str], dev: list[str] | None, reading: ReadOptions) -> None:
+    def __init__(self, inputs: list[Path], dev: list[Path] | None, reading: ReadOptions) -> None:
         from ..corpus.read import Corpus
 
         options = replace(reading, labelled=True, preferred_splits=("train",))

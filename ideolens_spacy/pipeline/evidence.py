@@ -59,7 +59,8 @@ def evidence(
 
 def _phrases(weights: np.ndarray, sentence: np.ndarray) -> list[list[int]]:
     """First and last words of phrases, each grown from the strongest word that is left."""
-    weights, phrases = weights.copy(), []
+    weights = weights.copy()
+    phrases: list[tuple[float, list[int]]] = []
     while len(phrases) < PHRASES and weights.any():
         peak = int(np.abs(weights).argmax())
         joins = (weights / weights[peak] >= WORD_COST) & (sentence == sentence[peak])

@@ -58,7 +58,7 @@ class Head(Saved, TrainablePipe):
         self, examples: Iterable[Example], nlp: Language | None, is_train: bool = False
     ) -> Iterator[list[Example]]:
         """Batches whose Docs hold the encoder's vectors until the next is asked for."""
-        pipes = [pipe for _, pipe in nlp.pipeline] if nlp else []
+        pipes: list[Any] = [pipe for _, pipe in nlp.pipeline] if nlp else []
         upstream = [p for p in pipes if self.name in getattr(p, "listening_components", ())]
         for batch in in_batches(examples, 4 * BATCH_TOKENS):
             docs = [example.predicted for example in batch]

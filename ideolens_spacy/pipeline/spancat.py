@@ -45,7 +45,7 @@ class SpanCat(Head):
         if len(positive_weight) != 2 or not 0 < positive_weight[0] <= positive_weight[1]:
             raise ValueError(f"positive_weight is {positive_weight}; it must be [lowest, highest]")
         self.vocab, self.name, self.model, self.decoder = nlp.vocab, name, model, decoder
-        self.cfg = {"labels": [], "rates": None}
+        self.cfg: dict[str, Any] = {"labels": [], "rates": None}
         self.positive_weight, self.rare_label_power = positive_weight, rare_label_power
         self.boundary_weight = boundary_weight
 

@@ -59,7 +59,12 @@ class TextCat(Head):
         self.vocab, self.name, self.model = nlp.vocab, name, model
         self.wanted, self.gamma, self.weight_classes = traits, gamma, weight_classes
         self.pool_clusters, self.solver, self.abstention = pool_clusters, solver, abstention
-        self.cfg = {"classes": {}, "class_weights": {}, "calibration": {}, "familiarity": {}}
+        self.cfg: dict[str, Any] = {
+            "classes": {},
+            "class_weights": {},
+            "calibration": {},
+            "familiarity": {},
+        }
         self.explain = False
         self._cross_validated: list[HeldOut] = []
         self._unchecked_speakers: set[Any] = set()

@@ -61,7 +61,10 @@ class LayerwiseAdamW(Optimizer):
             grad *= self.grad_clip / norm
         mean, variance, step = self._moments[key]
         adamw(
-            *([tensor] for tensor in (param, grad, mean, variance)),
+            params=[param],
+            grads=[grad],
+            exp_avgs=[mean],
+            exp_avg_sqs=[variance],
             max_exp_avg_sqs=[],
             state_steps=[step],
             fused=True,
