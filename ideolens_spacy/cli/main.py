@@ -14,6 +14,8 @@ from .console import notify
 from .convert import convert
 from .distil import distil
 from .evaluate import evaluate
+from .package import package
+from .prepare import prepare, require
 from .profile import profile
 from .serve import serve
 from .sources import sources
@@ -34,6 +36,9 @@ app.command()(convert)
 app.command()(submit)
 app.command()(translate)
 app.command()(sources)
+app.command()(package)
+app.command(hidden=True)(prepare)
+app.command(hidden=True)(require)
 
 
 def _print_version(asked: bool) -> None:

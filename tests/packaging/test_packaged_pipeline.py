@@ -1,0 +1,80 @@
+import email
+import json
+import shutil
+import zipfile
+
+import pytest
+import spacy
+
+from ideolens_spacy.cli.main import main
+from ideolens_spacy.errors import IdeoLensError
+from ideolens_spacy.packaging import build_wheel
+
+TEXT = "These corrupt clowns have cut our hospitals, and working families are paying the price."
+LOAD = """
+import json, sys
+def refuse(event, arguments):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), arguments
+sys.addaudithook(refuse)
+
+import spacy
+doc = spacy.load("xx_mine")(sys.argv[1])
+print(json.dumps([doc.cats, [[s.start, s.end, s.label_] for s in doc.spans["persuasion"]]]))
+"""
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory, tiny_pipeline, tiny_encoder):
+    """Of a pipeline whose encoder is deleted afterwards, so only the wheel's copy is left."""
+    folder = tmp_path_factory.mktemp("packaged")
+    encoder = shutil.copytree(tiny_encoder, folder / "encoder")
+    moved = {"components.transformer.model.name": str(encoder)}
+    spacy.load(tiny_pipeline, config=moved).to_disk(folder / "model")
+    arguments = [
+        "--model",
+        folder / "model",
+        "-o",
+        folder / "out",
+        "--name=mine",
+        "--version=1.2.3",
+    ]
+    with pytest.raises(SystemExit) as stop:
+        main(["package", *map(str, arguments)])
+    assert not stop.value.code
+    shutil.rmtree(encoder)
+    (wheel,) = (folder / "out").iterdir()
+    return wheel
+
+
+def test_it_loads_offline_by_name_and_gives_the_same_results(
+    environment, built, wheel, tiny_pipeline
+):
+    environment.install(built["wheel"], wheel)
+    empty = {name: str(environment.folder / name) for name in ("HF_HOME", "IDEOLENS_CACHE")}
+    cats, spans = json.loads(environment.run("python", "-c", LOAD, TEXT, **empty))
+    doc = spacy.load(tiny_pipeline)(TEXT)
+    assert cats == pytest.approx(doc.cats, abs=1e-5)
+    assert spans == [[span.start, span.end, span.label_] for span in doc.spans["persuasion"]]
+
+    (environment.folder / "text.txt").write_text(TEXT)
+    result = environment.run("ideolens", "analyze", "text.txt", "--model", "xx_mine", **empty)
+    assert json.loads(result)["model"] == "mine-1.2.3"
+
+
+def test_it_has_a_card_and_requires_the_plugin(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        metadata = email.message_from_bytes(archive.read("xx_mine-1.2.3.dist-info/METADATA"))
+    required = {own.split("<")[0].replace("-", "_") for own in metadata.get_all("Requires-Dist")}
+    assert required == {"ideolens_spacy", "spacy_transformers", "spacy"}
+    card = metadata.get_payload()
+    assert "`orientation`: left, right" in card and 'spacy.load("xx_mine")' in card
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "option"),
+    [("my model", "1.0.0", "--name"), ("a__b", "1.0.0", "--name"), ("mine", "1.1", "--version")],
+)
+def test_what_pip_would_refuse_or_respell_is_refused_at_once(tmp_path, name, version, option):
+    with pytest.raises(IdeoLensError, match=option):
+        build_wheel(spacy.blank("xx"), tmp_path / "out", name, version)
+    assert not (tmp_path / "out").exists()
