@@ -6,6 +6,13 @@ import pytest
 SAMPLES = Path(__file__).parents[1] / "assets" / "samples"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("IDEOLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def samples():
     return SAMPLES

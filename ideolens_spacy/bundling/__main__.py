@@ -66,7 +66,8 @@ def main(data: Path, work: Path, output: Path, only: str = "") -> None:
 
     def student() -> Language:
         teacher = spacy.load(work / "spans")
-        return distil_spans(teacher, sides(articles), work / "encoded", EPOCHS, notify)
+        others = read(speeches, "train")
+        return distil_spans(teacher, sides(articles), others, work / "encoded", EPOCHS, notify)
 
     steps: dict[str, Callable[[], Language]] = {
         "scope": lambda: scope_pipeline(read(speeches, "train")),

@@ -35,7 +35,11 @@ class Aggregator:
 
     def fit(self, clusters: Iterable[LabelledCluster]) -> None:
         """Learn from (members' held-out results, gold class by trait) pairs."""
-        self.pooler.weights = fit_weights(clusters)
+        clusters = list(clusters)
+        # Several heads may each teach their own traits.
+        taught = {trait for _, gold in clusters for trait in gold}
+        others = {t: own for t, own in self.pooler.weights.items() if t not in taught}
+        self.pooler.weights = others | fit_weights(clusters)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         gold, predicted = defaultdict(list), defaultdict(list)

@@ -62,7 +62,7 @@ class SpanCat(Head):
             raise IdeoLensError(f"no training text has a span in doc.spans[{SPANS_KEY!r}]")
         positives = sum(self.targets([eg]).sum(axis=0, dtype=np.float64) for eg in examples)
         tokens = sum(len(eg) * known_labels(eg, self.labels) for eg in examples)
-        self.cfg["rates"] = ((positives + 0.5) / (tokens + 1)).astype(np.float32)
+        self.cfg["rates"] = np.asarray((positives + 0.5) / (tokens + 1), np.float32)
 
         tok2vec = self.model.layers[0]
         tok2vec.initialize(X=[eg.predicted for eg in examples[:10]])
@@ -80,7 +80,8 @@ class SpanCat(Head):
         return np.concatenate([tag_targets(eg, self.labels, *shape) for eg in examples])
 
     def _positive_weights(self) -> np.ndarray:
-        return np.clip(1 / self.cfg["rates"] - 1, *self.positive_weight)
+        lowest, highest = self.positive_weight
+        return np.clip(1 / self.cfg["rates"] - 1, lowest, highest)
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, np.ndarray]:
         examples, (logits, _) = list(examples), scores

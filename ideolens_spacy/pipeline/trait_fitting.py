@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import Model
 
-from ..models.traits.classifier import PARAMS, standardised
+from ..models.traits.classifier import params, standardised
 from ..models.traits.columns import columns
 from ..models.traits.solver import Rows, Solver, whitening_of
 from ..models.traits.vocabulary import Counted
@@ -77,8 +77,8 @@ def solve(
         labelled = np.flatnonzero(targets != MISSING)
         rows = Rows(ngrams, average @ vectors, targets, speakers, subsets).take(labelled)
         solution, folds = solver(rows, len(classes[trait]), whitening)
-        for name, weights in zip(PARAMS, solution, strict=True):
-            model.get_param(name)[..., own] = weights
+        for param, weights in zip(params(model), solution, strict=True):
+            param[..., own] = weights
         for test, fold in folds:
             texts = average[labelled[test]].indices
             outputs[texts, own] = fold(counted.vectors[texts], vectors[texts])

@@ -19,6 +19,8 @@ from .card import card
 # Components that go before, and after, all the others.
 FIRST, LAST = ["ideolens_scope"], ["doc_cleaner"]
 POLITICAL_SHARE = 0.95
+# The encoder holds the vectors of a whole batch.
+BATCH_SIZE = 128
 
 
 def assemble(parts: Sequence[Path | Language], name: str, version: str = "0.0.0") -> Language:
@@ -38,7 +40,7 @@ def assemble(parts: Sequence[Path | Language], name: str, version: str = "0.0.0"
     in_order = dict.fromkeys(pipe for source in sources for pipe in source.component_names)
     names = sorted(in_order, key=lambda n: (n in LAST) - 2 * (n in FIRST) - (n == "transformer"))
     config: Any = sources[0].config.copy()
-    config["nlp"]["pipeline"] = names
+    config["nlp"].update(pipeline=names, batch_size=BATCH_SIZE)
     config["components"] = {n: owners[n].config.interpolate()["components"][n] for n in names}
     for component in config["components"].values():
         # Token vectors serve every head, and evidence can point into them.
@@ -50,8 +52,8 @@ def assemble(parts: Sequence[Path | Language], name: str, version: str = "0.0.0"
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     for pipe_name, pipe in nlp.components:
         if hasattr(pipe, "from_bytes"):
-            saved = owners[pipe_name].get_pipe(pipe_name).to_bytes(exclude=["vocab"])
-            pipe.from_bytes(saved, exclude=["vocab"])
+            trained: Any = owners[pipe_name].get_pipe(pipe_name)
+            pipe.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     nlp._link_components()
     performance = {k: v for s in sources for k, v in s.meta.get("performance", {}).items() if v}
     nlp.meta.update({"name": name, "version": version, "performance": performance})

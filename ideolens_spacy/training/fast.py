@@ -24,9 +24,10 @@ def make_fast(
     for job, pipe in (("default", "ideolens_textcat"), ("spans", "ideolens_spancat")):
         if teacher.has_pipe(pipe) and job not in jobs:
             raise IdeoLensError(f"--data has no labels for the pipeline's {pipe}")
+    others = [record for record in sides[0] if record.spans is None]
     parts: list[Language | Path] = []
     if teacher.has_pipe("ideolens_spancat"):
-        parts.append(distil_spans(teacher, jobs["spans"], work / "encoded", EPOCHS, notify))
+        parts.append(distil_spans(teacher, jobs["spans"], others, work / "encoded", EPOCHS, notify))
     if teacher.has_pipe("ideolens_textcat"):
         parts.append(run_training("ngrams", jobs["default"], work / "ngrams", {}, -1, notify))
     if teacher.has_pipe("ideolens_scope"):

@@ -18,6 +18,7 @@ from ..models.spans.layout import lay_out
 from ..models.spans.tagger import network_of
 from ..models.torch_support import mixed_precision
 from ..pipeline.head import in_batches
+from ..pipeline.span_gold import known_labels
 from ..pipeline.spancat import SpanCat
 from ..record import Record
 from .callbacks import encoder_shims, prepare_training_v1
@@ -27,12 +28,14 @@ BATCH_TOKENS = 2000
 LEARN_RATE = 3e-3
 # Of the vectors' mean squared error, beside the span outputs' summed cross-entropy.
 VECTOR_WEIGHT = 3.0
-GOLD_SHARE = 0.25
+GOLD_SHARE = 0.15
+EXTRA_TEXTS, EXTRA_CHARS = 3000, 900
 
 
 def distil_spans(
     teacher: Language,
     records: tuple[list[Record], list[Record]],
+    unlabelled: list[Record],
     cache: Path,
     epochs: int,
     notify: Notify,
@@ -48,7 +51,8 @@ def distil_spans(
     if (taught.labels, taught.decoder.n_tags) != (head.labels, head.decoder.n_tags):
         raise IdeoLensError("distilling needs the default decoder, and the teacher's span labels")
     prepare_training_v1(str(cache))(teacher)
-    _learn(student, head, _lessons(teacher, taught, train), epochs)
+    extra = [Example(doc, doc) for doc in map(student.make_doc, _excerpts(unlabelled)) if len(doc)]
+    _learn(student, head, _lessons(teacher, taught, train + extra), epochs)
     encoder_shims(student)[0].network.half().float()
     head.tune(dev, student)
     student.meta["performance"] = head.score(
@@ -56,6 +60,12 @@ def distil_spans(
         for doc, example in zip(student.pipe(eg.predicted for eg in dev), dev, strict=True)
     )
     return student
+
+
+def _excerpts(records: list[Record]) -> list[str]:
+    """More languages and words than the span corpus has, for the teacher to label."""
+    chosen = random.Random(0).sample(records, min(len(records), EXTRA_TEXTS))
+    return [record.text[-EXTRA_CHARS:] for record in chosen]
 
 
 def _student(encoder: str) -> Language:
@@ -78,7 +88,11 @@ def _lessons(teacher: Language, head: SpanCat, examples: list[Example]) -> list[
         for example in batch:
             vectors = to_numpy(head.model.layers[0].predict([example.predicted])[0])
             probabilities = head.probabilities([example.predicted])[0]
-            probabilities += GOLD_SHARE * (head.targets([example]) - probabilities)
+            probabilities += (
+                GOLD_SHARE
+                * known_labels(example, head.labels)
+                * (head.targets([example]) - probabilities)
+            )
             arrays = ((vectors - centre) / spread, probabilities.reshape(len(vectors), -1))
             lessons.append((example, *(array.astype(np.float16) for array in arrays)))
     return lessons  # type: ignore[return-value]

@@ -148,7 +148,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[EncodedBatc
             lambda new: [tensor.cpu().numpy() for tensor in shim.encode(new, is_train)],
         )
         arrays = [
-            model.ops.asarray(torch.tensor(rows, dtype=torch.float32).numpy()) for rows in stored
+            torch2xp(torch.tensor(rows, dtype=torch.float32, device=shim.device)) for rows in stored
         ]
     else:
         tensors = shim.encode(docs, is_train)
@@ -174,5 +174,6 @@ def _doc_data(doc: Doc, rows: Any, output: Output) -> TransformerData:
     if output != "tokens":
         starts = [member.start for member in members(doc)]
         index = (np.searchsorted(starts, index, side="right") - 1).clip(min=0)
-    align = Ragged(index.astype("i"), np.ones(len(doc), dtype="i"))
+    arrays: Any = index.astype("i"), np.ones(len(doc), dtype="i")
+    align = Ragged(*arrays)
     return TransformerData(WordpieceBatch.empty(), ModelOutput(last_hidden_state=rows[None]), align)

@@ -40,6 +40,8 @@ class SmallNetwork(Network):
             vectors = nn.functional.layer_norm(vectors, vectors.shape[1:])
             x = self.project(nn.functional.dropout(vectors, 0.2, self.training))
             x = x.index_select(0, torch.from_numpy(places).to(device))
+            if self.training:  # A missing piece teaches it to read the context.
+                x = x * (torch.rand(len(x), 1, device=device) > 0.1)
             for i, block in enumerate(self.blocks):
                 x = x + block(with_neighbours(self.norm(x).to(x.dtype), window, 2 ** (i % 3)))
         return list(self.norm(x).float().split(lengths))

@@ -43,6 +43,7 @@ def _forward(
 
     def backprop(d_logits: np.ndarray) -> Any:
         logits.backward(torch.from_numpy(d_logits).to(device))
+        assert vectors.grad is not None
         d_vectors = torch2xp(vectors.grad)
         return backprop_tok2vec(model.ops.xp.split(d_vectors, starts_of(map(len, docs))[1:-1]))
 

@@ -27,6 +27,10 @@ def build_classifier(tok2vec: Model | None, vocabulary: Vocabulary, dropout: flo
     )
 
 
+def params(model: Model) -> list[np.ndarray]:
+    return [np.asarray(model.get_param(name)) for name in PARAMS]
+
+
 def text_vectors(model: Model, docs: list[Doc], is_train: bool) -> tuple[np.ndarray, Callable]:
     texts = [members(doc) for doc in docs]
     if not model.layers:
@@ -72,12 +76,12 @@ def _forward(
     rate = model.attrs["dropout"] if is_train else 0.0
     kept: Any = model.ops.get_dropout_mask(vectors.shape, rate) if rate else np.float32(1)
     vectors = standardised(model, vectors) * kept
-    ngram_weights, vector_weights, bias = map(model.get_param, PARAMS)
+    ngram_weights, vector_weights, bias = params(model)
 
     def backprop(d_outputs: np.ndarray) -> list[Doc]:
         gradients = (counted.vectors.T @ d_outputs, vectors.T @ d_outputs, d_outputs.sum(axis=0))
         for name, gradient in zip(PARAMS, gradients, strict=True):
-            model.inc_grad(name, np.ascontiguousarray(gradient))
+            model.inc_grad(name, model.ops.as_contig(gradient))
         backprop_vectors(d_outputs @ vector_weights.T * kept / model.attrs["spread"])
         return []
 
@@ -88,7 +92,7 @@ def _forward(
 def familiarity(model: Model, counted: Counted) -> np.ndarray:
     """Texts x outputs: the share of a text's n-grams that the output has a weight for."""
     shares = counted.shares
-    weighted = model.get_param("ngram_weights")[shares.indices] != 0
+    weighted = params(model)[0][shares.indices] != 0
     by_entry = (shares.data, np.arange(shares.nnz), shares.indptr)
     return sparse.csr_matrix(by_entry, (shares.shape[0], shares.nnz)) @ weighted
 
@@ -96,7 +100,7 @@ def familiarity(model: Model, counted: Counted) -> np.ndarray:
 def token_outputs(model: Model, doc: Doc, offsets: np.ndarray) -> np.ndarray:
     """Each token's part of the outputs, bias aside. An n-gram is shared among its words."""
     vocabulary, text = model.attrs["vocabulary"], text_of(doc)
-    ngram_weights, vector_weights, _ = map(model.get_param, PARAMS)
+    ngram_weights, vector_weights, _ = params(model)
     parts = np.zeros((len(doc), ngram_weights.shape[1]))
     found = ngrams.extract([text], max(vocabulary.size, 1), vocabulary.stem)
     columns, known = vocabulary.find(found.hashes)
@@ -119,18 +123,20 @@ def allocate(model: Model, docs: list[Doc], n_outputs: int) -> None:
     model.attrs["centre"], model.attrs["spread"] = np.zeros(width, "f"), np.ones(width, "f")
     shapes = [(len(model.attrs["vocabulary"].hashes), n_outputs), (width, n_outputs), (n_outputs,)]
     for name, shape in zip(PARAMS, shapes, strict=True):
-        model.set_param(name, np.zeros(shape, np.float32))
+        model.set_param(name, model.ops.alloc_f(shape))
+    # At a fine-tuning rate, a head of zeros would take thousands of steps to pass on any change.
+    params(model)[1][:] = np.random.normal(0, 0.02, shapes[1])
 
 
 def round_weights(model: Model) -> None:
     """To the precision in which they are saved."""
-    weights = model.get_param("ngram_weights")
+    weights = params(model)[0]
     weights[:] = weights.astype(np.float16)
 
 
 def get_state(model: Model) -> dict[str, Any]:
     vocabulary = model.attrs["vocabulary"]
-    ngram_weights, vector_weights, bias = map(model.get_param, PARAMS)
+    ngram_weights, vector_weights, bias = params(model)
     return {
         "gaps": _by_byte(np.diff(vocabulary.hashes, prepend=np.uint32(0))),
         "rarity": vocabulary.rarity,
@@ -147,7 +153,9 @@ def set_state(model: Model, state: dict[str, Any]) -> None:
     vocabulary.hashes = _by_value(state["gaps"], np.uint32).cumsum(dtype=np.uint32)
     vocabulary.rarity = state["rarity"]
     model.attrs["centre"], model.attrs["spread"] = state["centre"], state["spread"]
-    weights = state | {"ngram_weights": _by_value(state["ngram_weights"], np.float16)}
+    weights: dict[str, Any] = state | {
+        "ngram_weights": _by_value(state["ngram_weights"], np.float16)
+    }
     for name in PARAMS:
         model.set_param(name, weights[name].astype(np.float32))
 
