@@ -11,6 +11,8 @@ from .pipeline.saving import WEIGHTS_FILE
 
 FOLDER = Path(__file__).parent / "pretrained"
 NAMES = ("default", "fast")
+# spaCy remembers how to split only the first 10,000 words it meets, too few for many languages.
+TOKENIZER_CACHE = 100_000
 
 
 def load_bundled(name: str, **overrides: Any) -> Language:
@@ -21,4 +23,6 @@ def load_bundled(name: str, **overrides: Any) -> Language:
         excluded = overrides.get("exclude") or []
         excluded = [excluded] if isinstance(excluded, str) else excluded
         overrides["exclude"] = [*excluded, "ideolens_spancat"]
-    return load_model_from_path(FOLDER / name, **overrides)
+    nlp = load_model_from_path(FOLDER / name, **overrides)
+    nlp.tokenizer.max_cache_size = TOKENIZER_CACHE  # type: ignore[attr-defined]
+    return nlp

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH
+from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc
 
 _texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
@@ -11,7 +11,8 @@ _texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
 def text_of(doc: Doc) -> str:
     if doc not in _texts:
-        _texts[doc] = doc.text
+        strings, rows = doc.vocab.strings, doc.to_array([ORTH, SPACY]).reshape(-1, 2).tolist()
+        _texts[doc] = "".join([strings[word] + " " * spaced for word, spaced in rows])
     return _texts[doc]
 
 

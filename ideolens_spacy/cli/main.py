@@ -1,5 +1,6 @@
 """The `ideolens` command."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -60,6 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in SystemExit. A fault that the user can put right is one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a text's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(50_000)  # By default, collecting takes a tenth of the fast pipeline's time.
     try:
         app(arguments, prog_name="ideolens")
     except IdeoLensError as error:

@@ -11,8 +11,8 @@ from ideolens_spacy.taxonomy import TECHNIQUES
 
 NOT_POLITICAL = [
     "Whisk the eggs with the sugar, fold in the flour and bake for twenty minutes until golden.",
-    "Tomorrow will be cloudy with showers in the west, a light breeze and highs of twelve degrees.",
-    "def mean(values):\n    total = sum(values)\n    return total / len(values) if values else None",
+    "Tomorrow will be cloudy with showers in the west, a light breeze and highs of 12 degrees.",
+    "def mean(values):\n    total = sum(values)\n    return total / len(values) if values else 0",
     "Den Teig eine Stunde ruhen lassen, dünn ausrollen und bei 180 Grad goldbraun backen.",
 ]
 

@@ -9,6 +9,7 @@ import torch
 import transformers
 from spacy.tokens import Span
 from spacy.training import Example
+from spacy.util import fix_random_seed
 
 from ideolens_spacy.models.spans.layout import lay_out
 from ideolens_spacy.models.spans.tagger import network_of
@@ -104,6 +105,7 @@ def test_gradients_equal_autograds(with_encoder, steady_encoder, monkeypatch, ro
 
 
 def test_stock_components_learn_from_our_encoder(with_encoder):
+    fix_random_seed(0)
     nlp = with_encoder(trainable="layers")
     ner = {"@architectures": "spacy.TransitionBasedParser.v2", "tok2vec": STOCK_LISTENER}
     nlp.add_pipe("ner", config={"model": ner | {"use_upper": True}})
@@ -115,9 +117,9 @@ def test_stock_components_learn_from_our_encoder(with_encoder):
     }
     examples = [Example.from_dict(nlp.make_doc(text), own) for text, own in gold.items()]
     optimizer = nlp.initialize(lambda: examples)
-    optimizer.learn_rate = 0.003
+    optimizer.learn_rate = 0.001
     untrained = encoder_shims(nlp)[0].network.to_bytes()
-    for _ in range(40):
+    for _ in range(100):
         nlp.update(examples, sgd=optimizer)
     assert encoder_shims(nlp)[0].network.to_bytes() != untrained
     docs = list(nlp.pipe(gold))

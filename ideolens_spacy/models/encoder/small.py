@@ -36,7 +36,7 @@ class SmallNetwork(Network):
         distinct, places = np.unique(np.concatenate(ids), return_inverse=True)
         window = torch.from_numpy(np.repeat(np.arange(len(ids)), lengths)).to(device)
         vectors = source.piece_vectors(self.name)[distinct].float().to(device)
-        with mixed_precision(device, torch.is_grad_enabled()):
+        with mixed_precision(device):
             vectors = nn.functional.layer_norm(vectors, vectors.shape[1:])
             x = self.project(nn.functional.dropout(vectors, 0.2, self.training))
             x = x.index_select(0, torch.from_numpy(places).to(device))
