@@ -48,11 +48,19 @@ def onnx_int8(work):
 
     from ideolens_spacy.models.encoder import source, windows
 
+    class Bare(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.model = source.lower_layers(ENCODER, None)
+
+        def forward(self, ids, mask):
+            return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+
     onnxruntime.disable_telemetry_events()
     if not (work / "int8.onnx").exists():
         torch.onnx.export(
-            source.lower_layers(ENCODER, None),
-            (torch.zeros(2, 8, dtype=torch.long), torch.ones(2, 8, dtype=torch.long)),
+            Bare().eval(),
+            (torch.zeros(2, 8, dtype=torch.long), torch.ones(2, 8, dtype=torch.long).tril(6)),
             work / "fp32.onnx",
             input_names=["ids", "mask"],
             dynamic_axes={name: {0: "batch", 1: "pieces"} for name in ("ids", "mask")},

@@ -11,7 +11,7 @@ from harness import IDEOLENS, KINDS, first_words, row, run, texts, write_lines
 
 CONTESTANT = Path(__file__).with_name("contestant.py")
 # Enough for each to run ten seconds or so on a kind of text.
-WORDS = {"stock": 3_000, "onnx": 15_000, "default": 80_000, "fast": 800_000}
+WORDS = {"stock": 3_000, "default": 70_000, "fast": 600_000, "onnx": 15_000}
 
 
 def main(data, work):

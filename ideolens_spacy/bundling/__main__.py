@@ -19,6 +19,7 @@ from ..keys import SPANS_KEY
 from ..metrics.spans import score_spans
 from ..record import Record
 from ..training.assemble import assemble, save
+from ..training.callbacks import prepare_training_v1
 from ..training.fast import EPOCHS
 from ..training.run import run_training
 from ..training.scope import Marked, fit_scope
@@ -95,19 +96,22 @@ def main(data: Path, work: Path, output: Path, only: str = "") -> None:
         with atomic_folder(output / name, []) as partial:
             save(nlp, partial)
             # Scoring fills the vocabulary with the test's words, so it runs on a copy.
-            nlp.meta["test_scores"] = unseen_scores(spacy.load(partial), data)
+            copy = prepare_training_v1(str(work / "encoded"))(spacy.load(partial))
+            dev = span_scores(copy, read(articles, "dev"))
+            nlp.meta["performance"].update({f"spans_{kind}_f1": f1 for kind, f1 in dev.items()})
+            unseen = span_scores(copy, read(data / "spans" / "clef2024-sl.tar.gz", "test"))
+            nlp.meta["test_scores"] = {
+                f"spans, {kind}-F1, Slovene (unseen)": f1 for kind, f1 in unseen.items()
+            }
             save(nlp, partial)
 
 
-def unseen_scores(nlp: Language, data: Path) -> dict[str, float]:
-    records = read(data / "spans" / "clef2024-sl.tar.gz", "test")
+def span_scores(nlp: Language, records: list[Record]) -> dict[str, float]:
     scores = score_spans(
         (record.spans or [], [(s.start_char, s.end_char, s.label_) for s in doc.spans[SPANS_KEY]])
         for record, doc in zip(records, nlp.pipe(r.text for r in records), strict=True)
     )
-    return {
-        f"spans, {kind}-F1, Slovene (unseen)": scores[f"{kind}_f1"] for kind in ("micro", "macro")
-    }
+    return {kind: scores[f"{kind}_f1"] for kind in ("micro", "macro")}
 
 
 if __name__ == "__main__":

@@ -36,6 +36,16 @@ def trimmed(spans: Spans, keep: np.ndarray) -> Spans:
     return Spans(kept[before[spans.start]], kept[before[spans.end] - 1] + 1, spans.label)
 
 
+def _without_overhang(spans: Spans, layout: Layout) -> Spans:
+    """A span of several sentences gives up a first or last one of which it has under half."""
+    bounds = layout.sentence_bounds
+    first, last = layout.sentence[spans.start], layout.sentence[spans.end - 1]
+    late = (first < last) & (2 * spans.start > bounds[first] + bounds[first + 1])
+    early = (first < last) & (2 * spans.end < bounds[last] + bounds[last + 1])
+    start = np.where(late, bounds[first + 1], spans.start)
+    return Spans(start, np.where(early, bounds[last], spans.end), spans.label)
+
+
 def propose(inside: np.ndarray, layout: Layout) -> Spans:
     by_label = np.ascontiguousarray(inside.T)
     label, token = np.nonzero(by_label > LEVELS[0])
@@ -44,7 +54,8 @@ def propose(inside: np.ndarray, layout: Layout) -> Spans:
     for level in LEVELS:
         above = values > level
         label, token, values = label[above], token[above], values[above]
-        found += [runs(label, token, layout.sentence), runs(label, token, layout.line)]
+        found += [runs(label, token, layout.sentence)]
+        found += [_without_overhang(runs(label, token, layout.line), layout)]
     bounds, sentence = layout.sentence_bounds, layout.sentence[found[0].start]
     found.append(Spans(bounds[sentence], bounds[sentence + 1], found[0].label))
     spans = trimmed(Spans(*map(np.concatenate, zip(*found, strict=True))), layout.is_word)
