@@ -24,5 +24,5 @@ def load_bundled(name: str, **overrides: Any) -> Language:
         excluded = [excluded] if isinstance(excluded, str) else excluded
         overrides["exclude"] = [*excluded, "ideolens_spancat"]
     nlp = load_model_from_path(FOLDER / name, **overrides)
-    nlp.tokenizer.max_cache_size = TOKENIZER_CACHE  # type: ignore[attr-defined]
+    nlp.tokenizer.max_cache_size = TOKENIZER_CACHE  # type: ignore[union-attr]
     return nlp

@@ -1,5 +1,6 @@
 """Quick, array-based views of a Doc. `Doc.text` builds a Python object for every token."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +12,8 @@ _texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
 def text_of(doc: Doc) -> str:
     if doc not in _texts:
-        strings, rows = doc.vocab.strings, doc.to_array([ORTH, SPACY]).reshape(-1, 2).tolist()
+        strings = doc.vocab.strings
+        rows: Any = doc.to_array([ORTH, SPACY]).reshape(-1, 2).tolist()
         _texts[doc] = "".join([strings[word] + " " * spaced for word, spaced in rows])
     return _texts[doc]
 

@@ -24,7 +24,7 @@ SLOPE_PRIOR, BIAS_PRIOR, MATRIX_PRIOR = 2.0, 0.5, 0.3
 
 @dataclass
 class Weights:
-    """One trait's parameters, in types that JSON holds."""
+    """One trait's parameters, in plain types that can be saved."""
 
     # The classes of the trait itself and of the traits that inform it.
     inputs: dict[str, list[str]]

@@ -1,12 +1,10 @@
 """`ideolens_aggregator`: turns the results for a cluster's texts into one result a trait."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
-from pathlib import Path
 from statistics import fmean
-from typing import Any, Self
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -19,11 +17,10 @@ from ..metrics.pooling import LEARNED, Pooler
 from ..metrics.tally import Tally
 from ..metrics.traits import score_trait
 from .results import set_traits
+from .saving import Saved
 
-WEIGHTS_FILE = "weights.json"
 
-
-class Aggregator:
+class Aggregator(Saved):
     def __init__(self, name: str, strategy: str) -> None:
         self.name = name
         self.pooler = Pooler(strategy)
@@ -64,20 +61,11 @@ class Aggregator:
             "cats_score_desc": "cluster macro-F1",
         }
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        weights = {trait: asdict(weights) for trait, weights in self.pooler.weights.items()}
-        return json.dumps(weights).encode()
+    def get_state(self) -> dict[str, Any]:
+        return {"weights": {trait: asdict(own) for trait, own in self.pooler.weights.items()}}
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self.pooler.weights = {t: Weights(**saved) for t, saved in json.loads(data).items()}
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(exist_ok=True)
-        Path(path, WEIGHTS_FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes(Path(path, WEIGHTS_FILE).read_bytes())
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.pooler.weights = {trait: Weights(**own) for trait, own in state["weights"].items()}
 
 
 @Language.factory(
