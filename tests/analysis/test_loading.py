@@ -67,5 +67,5 @@ def test_the_fingerprint_follows_the_files_and_not_their_place(folder, tiny_pipe
     nlp = load_pipeline(str(folder))
     original = fingerprint(load_pipeline(str(tiny_pipeline)))
     assert fingerprint(nlp) == original
-    (folder / "ideolens_aggregator" / "weights.json").write_text("{ }")
+    (folder / "ideolens_aggregator" / "weights.bin").write_text("{ }")
     assert fingerprint(nlp) != original
