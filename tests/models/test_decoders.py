@@ -40,6 +40,14 @@ def test_begin_and_inside_tags_become_spans(nlp, texts, tags, expected):
     assert triples(spans) == [(*span, label) for span in expected for label in (0, 1)]
 
 
+def test_a_candidate_does_not_end_one_word_into_a_sentence(nlp):
+    doc = nlp("What do they offer us? More cuts to all of our schools.")
+    inside = np.zeros((len(doc), 1), dtype="f")
+    inside[:7] = 0.9
+    found = {doc[start:end].text for start, end, _ in triples(propose(inside, lay_out([doc])))}
+    assert "What do they offer us" in found and "What do they offer us? More" not in found
+
+
 def test_candidates_overlap_at_any_length(nlp):
     expected = [(3, 900, 0), (10, 11, 1), (850, 950, 1)]
     probabilities = np.zeros((1000, 3, 2), dtype="f")

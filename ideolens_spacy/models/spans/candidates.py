@@ -9,6 +9,7 @@ from .layout import Layout
 INSIDE, BEGIN, END = range(3)
 # Every run of tokens above one of these levels is a candidate.
 LEVELS = np.geomspace(0.015, 0.7, 11, dtype=np.float32)
+OVERHANG = 6  # tokens
 
 
 class Spans(NamedTuple):
@@ -37,11 +38,12 @@ def trimmed(spans: Spans, keep: np.ndarray) -> Spans:
 
 
 def _without_overhang(spans: Spans, layout: Layout) -> Spans:
-    """A span of several sentences gives up a first or last one of which it has under half."""
+    """A span of several sentences gives up a few stray tokens of its first or last one."""
     bounds = layout.sentence_bounds
     first, last = layout.sentence[spans.start], layout.sentence[spans.end - 1]
-    late = (first < last) & (2 * spans.start > bounds[first] + bounds[first + 1])
-    early = (first < last) & (2 * spans.end < bounds[last] + bounds[last + 1])
+    stray = np.minimum(np.diff(bounds) / 2, OVERHANG)
+    late = (first < last) & (bounds[first + 1] - spans.start < stray[first])
+    early = (first < last) & (spans.end - bounds[last] < stray[last])
     start = np.where(late, bounds[first + 1], spans.start)
     return Spans(start, np.where(early, bounds[last], spans.end), spans.label)
 
