@@ -71,10 +71,20 @@ class Pooler:
     def _decided(self, tally: Tally, trait: str, scores: np.ndarray, top: int, second: int) -> bool:
         clear = bool(scores[top] - scores[second] >= CLEAR_LEAD - 1e-9)
         if self.weights_for(tally.layout, trait):
-            return clear
+            return clear and _texts_bear_out(tally, trait, top, second)
         # A unanimous vote by a few texts that are each near chance is no clear result.
         some_text_is_labelled = tally.n_abstained(trait) < tally.n_texts
         return (clear and some_text_is_labelled) or _texts_agree(tally, trait, top, second)
+
+
+def _texts_bear_out(tally: Tally, trait: str, top: int, second: int) -> bool:
+    """`learned` magnifies a faint lean, which in a new genre can be the model's and not the
+    author's. So the texts must lean that way themselves, and so must any that have a label.
+    """
+    mean, classes = tally.layout.mean(tally.sums, trait), tally.layout.classes[trait]
+    labels = tally.labels[trait]
+    supported = labels[classes[top]] > labels[classes[second]] or not labels[classes[second]]
+    return bool(supported and mean[top] - mean[second] >= WEAK_LEAD)
 
 
 def _texts_agree(tally: Tally, trait: str, top: int, second: int) -> bool:

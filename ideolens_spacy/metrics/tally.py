@@ -78,6 +78,7 @@ class Tally:
         # By trait: the scores of the surest text in scope, and why texts had no label.
         self.surest: dict[str, list[float]] = {}
         self.reasons: dict[str, Counter[str]] = {trait: Counter() for trait in layout.classes}
+        self.labels: dict[str, Counter[str]] = {trait: Counter() for trait in layout.classes}
         # Used only where no text is in scope, as a metric still needs a most probable class.
         self.out_of_scope_scores = np.zeros(layout.width)
 
@@ -102,6 +103,8 @@ class Tally:
                 self.out_of_scope_scores[self.layout.columns[trait]] += scores
             if member[trait]["label"] is None:
                 self.reasons[trait][member[trait]["reason"]] += 1
+            else:
+                self.labels[trait][member[trait]["label"]] += 1
         return evidence
 
     def n_in_scope(self, trait: str) -> int:

@@ -130,3 +130,20 @@ def test_only_a_nested_trait_informs_another():
 def test_weights_for_other_classes_are_not_applied(learned):
     member = {"side": {"label": "up", "scores": {"up": 0.8, "down": 0.2}, "reason": None}}
     assert pool(learned, [member])["scores"] == {"up": 0.8, "down": 0.2}
+
+
+@pytest.mark.parametrize(
+    ("lefts", "label"),
+    [
+        ([0.5] * 30, None),
+        ([0.58] * 28 + [0.3] * 2, None),
+        ([0.58] * 27 + [0.3, 0.7, 0.7], "left"),
+        ([0.58] * 30, "left"),
+    ],
+)
+def test_learned_gives_no_label_that_the_texts_do_not_bear_out(text, author, lefts, label):
+    rng = np.random.default_rng(0)
+    tilted = [(author(rng, side, 30, -0.3), {"side": side}) for side in ["left", "right"] * 50]
+    result = pool(Pooler("learned", fit_weights(tilted)), list(map(text, lefts)))
+    assert result["scores"]["left"] > 0.8
+    assert result["label"] == label
