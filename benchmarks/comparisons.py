@@ -9,7 +9,7 @@ from statistics import fmean
 import spacy
 from harness import row
 
-from ideolens_spacy import make_cluster
+from ideolens_spacy import load, make_cluster
 from ideolens_spacy.corpus.options import ReadOptions
 from ideolens_spacy.corpus.read import read_records
 from ideolens_spacy.metrics.pooling import Pooler, most_probable
@@ -69,6 +69,18 @@ def macro_f1(nlp, records):
     return f"{score_trait(gold, found, [record.subset for record in records])['macro_f1']:.3f}"
 
 
+def by_cluster(records):
+    clusters = defaultdict(list)
+    for record in records:
+        clusters[record.cluster].append(record)
+    return list(clusters.values())
+
+
+def report_labels(name, results, gold):
+    given = [r["label"] == side for r, side in zip(results, gold, strict=True) if r["label"]]
+    row(name, f"labelled {len(given)} of {len(gold)}", f"right {sum(given)}")
+
+
 def heads(data, work):
     sides = speeches(data, SMALL, "train"), speeches(data, SMALL, "dev")
     for title, (recipe, settings) in VARIANTS.items():
@@ -91,16 +103,14 @@ def strategies(data, work):
         ("politices2022", "train", "dev"),
     ):
         train, test = (read(data / "clusters" / folder / f"{n}.csv.gz") for n in (train, test))
-        nlp, clusters = trained(work, split(train)), defaultdict(list)
-        for record in test:
-            clusters[record.cluster].append(record)
-        docs = nlp.pipe(make_cluster(nlp, (r.text for r in own)) for own in clusters.values())
+        nlp, clusters = trained(work, split(train)), by_cluster(test)
+        docs = nlp.pipe(make_cluster(nlp, (r.text for r in own)) for own in clusters)
         tallies = [Tally.of(doc.spans["texts"].attrs["traits"]) for doc in docs]
         for strategy in ("learned", "mean", "mode", "highest-probability"):
             pooled = list(map(Pooler(strategy, pooler_of(nlp).weights).results, tallies))
             scores = [
                 score_trait(
-                    [own[0].traits[trait] for own in clusters.values()],
+                    [own[0].traits[trait] for own in clusters],
                     [most_probable(result[trait]) for result in pooled],
                 )["macro_f1"]
                 for trait in pooled[0]
@@ -116,15 +126,24 @@ def left_out(data, work):
         for record, result in zip(records, orientation(nlp, records), strict=True):
             language = "known language" if record.subset in SHARING_A_LANGUAGE else "new language"
             for name in (record.subset, language):
-                outcomes[name].append(
-                    result["label"] and result["label"] == record.traits["orientation"]
-                )
+                outcomes[name].append((result, record.traits["orientation"]))
     for name, own in sorted(outcomes.items()):
-        given = [outcome for outcome in own if outcome is not None]
-        row(name, f"labelled {len(given)} of {len(own)}", f"right {sum(given)}")
+        report_labels(name, *zip(*own, strict=True))
+
+
+def tweets(data, work):
+    """The bundled traits, which know only speeches, on another genre."""
+    nlp = load(exclude=["ideolens_spancat"], config={"components.transformer.model.output": "mean"})
+    prepare_training_v1(str(work / "encoded"))(nlp)
+    clusters = by_cluster(read(data / "clusters" / "politices2022" / "train.csv.gz"))
+    docs = list(nlp.pipe(make_cluster(nlp, (r.text for r in own)) for own in clusters))
+    members = [own["orientation"] for doc in docs for own in doc.spans["texts"].attrs["traits"]]
+    sides = [[record.traits["ideology_binary"] for record in own] for own in clusters]
+    report_labels("tweets", members, [side for own in sides for side in own])
+    report_labels("authors", [doc._.traits["orientation"] for doc in docs], [s[0] for s in sides])
 
 
 if __name__ == "__main__":
-    every = {run.__name__: run for run in (heads, splits, strategies, left_out)}
+    every = {run.__name__: run for run in (heads, splits, strategies, left_out, tweets)}
     for name in sys.argv[3:] or every:
         every[name](*map(Path, sys.argv[1:3]))

@@ -14,7 +14,7 @@ from ideolens_spacy.corpus.read import read_records
 
 KINDS = {
     "tweets": ("clusters", "all"),
-    "articles": ("spans/clef2024-sl.tar.gz", "all"),
+    "articles": ("spans/semeval2023.tar.gz", "all"),
     "speeches": ("speeches", "dev"),
 }
 IDEOLENS = ["-m", "ideolens_spacy"]

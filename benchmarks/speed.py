@@ -42,9 +42,11 @@ def main(data, work):
             analyze = [*IDEOLENS, "analyze", "--model", name, "--output", work / "results.jsonl"]
             runs = [run(*analyze, file) for file in files]
             words = [sum(len(text.split()) for text in sample) for sample in samples]
-            rates = [count / own.seconds for count, own in zip(words, runs, strict=True)]
-            peak = max(own.gigabytes for own in runs)
-            report(f"{name}, `analyze` with start-up", rates, peak, run(*analyze, one).seconds)
+            peak, start = max(own.gigabytes for own in runs), run(*analyze, one).seconds
+            # The rows for `nlp.pipe` leave start-up out, and it has a column of its own.
+            for title, skipped in (("after", start), ("with", 0)):
+                rates = [n / (own.seconds - skipped) for n, own in zip(words, runs, strict=True)]
+                report(f"{name}, `analyze` {title} start-up", rates, peak, start)
 
 
 if __name__ == "__main__":

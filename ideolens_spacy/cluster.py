@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -41,6 +42,13 @@ def members(doc: Doc) -> list[Span]:
             spans.append(doc[min(start, token.i) : token.i])
             start = token.i + 1
     return spans
+
+
+def text_index(docs: list[Doc]) -> np.ndarray:
+    """For each token of the Docs, laid end to end: which of all their members it is in."""
+    firsts = np.cumsum([0, *map(len, docs)]).tolist()
+    starts = [firsts[i] + member.start for i, doc in enumerate(docs) for member in members(doc)]
+    return (np.searchsorted(starts, np.arange(firsts[-1]), side="right") - 1).clip(min=0)
 
 
 def member_texts(doc: Doc) -> list[str]:

@@ -42,6 +42,5 @@ LIMITS = [
     "Galician, German, Hungarian, Polish, Portuguese and Spanish. Other languages get no label. "
     "Other parliaments, years and genres in those languages are much less reliable.",
     "Power is learnt from Australia, Austria, Galicia, Spain and the UK alone.",
-    "In Catalonia the language spoken may give the side away.",
     "Most single spans are wrong or inexact: a span's score estimates the chance that it is right.",
 ]

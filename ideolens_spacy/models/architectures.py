@@ -4,15 +4,17 @@ from collections.abc import Callable
 
 from thinc.api import Model
 
-from .encoder.layer import Output, build_encoder
+from .encoder.layer import EncoderShim, Output, build_encoder
 from .encoder.network import Precision, Trainable, TransformerNetwork
-from .encoder.small import SmallNetwork
+from .encoder.small import SmallNetwork, SmallShim
 from .encoder.windows import Windowing
 from .listener import build_listener
 from .spans.begin_inside import BeginInsideDecoder
+from .spans.network import Shape
 from .spans.rescoring import RescoringDecoder
 from .spans.tagger import build_tagger
 from .traits.classifier import build_classifier
+from .traits.ridge import Ridge
 from .traits.solver import Solver
 from .traits.vocabulary import Vocabulary
 
@@ -34,16 +36,12 @@ def build_encoder_v1(
     if layers is not None and layers < 1:
         raise ValueError(f"layers is {layers}; it must be 1 or more, or null for all")
     network = TransformerNetwork(name, layers, trainable, precision)
-    return build_encoder(
-        network, Windowing(window, stride, truncate, train_windows), output, rewrite
-    )
+    windowing = Windowing(window, stride, truncate, train_windows)
+    return build_encoder(EncoderShim(network, windowing, output, rewrite))
 
 
-def build_small_encoder_v1(
-    name: str = XLM_R, width: int = 192, depth: int = 3, output: Output = "tokens"
-) -> Model:
-    # A convolution costs the same in any window, so the windows can be long.
-    return build_encoder(SmallNetwork(name, width, depth), Windowing(4096), output)
+def build_small_encoder_v1(name: str = XLM_R, width: int = 192, depth: int = 2) -> Model:
+    return build_encoder(SmallShim(SmallNetwork(name, width, depth)))
 
 
 def build_listener_v1(upstream: str = "*") -> Model:
@@ -63,17 +61,29 @@ def build_trait_classifier_v1(
 
 
 def build_span_tagger_v1(
-    tok2vec: Model, width: int = 192, depth: int = 4, dropout: float = 0.25, members: int = 1
+    tok2vec: Model,
+    width: int = 160,
+    depth: int = 2,
+    dropout: float = 0.25,
+    recurrent: bool = True,
+    members: int = 1,
+    centred_members: int = 0,
 ) -> Model:
-    return build_tagger(tok2vec, width, depth, dropout, members)
+    if depth < 0 or members < 1:
+        raise ValueError(f"depth is {depth} and members {members}; they must be at least 0 and 1")
+    if recurrent and width % 2:
+        raise ValueError(f"width is {width}; the LSTM's two directions need an even one")
+    return build_tagger(tok2vec, Shape(width, depth, dropout, recurrent, members, centred_members))
 
 
 def build_linear_solver_v1(
-    cost: float = 1.0, contrast: float = 0.5, encoder_weight: float = 0.45, folds: int = 4
+    penalty: float = 1.7, contrast: float = 0.75, encoder_weight: float = 0.35, folds: int = 4
 ) -> Solver:
     if folds < 2:
         raise ValueError(f"folds is {folds}; it must be 2 or more")
-    return Solver(cost, contrast, encoder_weight, folds)
+    if penalty <= 0:
+        raise ValueError(f"penalty is {penalty}; it must be above 0")
+    return Solver(Ridge(penalty, contrast, encoder_weight), folds)
 
 
 def build_rescoring_decoder_v1(macro_weight: float = 0.5) -> RescoringDecoder:

@@ -28,9 +28,11 @@ def mixed_precision(device: torch.device, enabled: bool = True) -> torch.autocas
 
 def with_neighbours(x: torch.Tensor, group: torch.Tensor, reach: int) -> torch.Tensor:
     """Each row between those `reach` before and after it, or zeros where its group ends."""
-    has_before = (group == group.roll(reach))[:, None]
-    has_before[:reach] = False
-    return torch.cat([x.roll(reach, 0) * has_before, x, (x * has_before).roll(-reach, 0)], dim=1)
+    n = len(x)
+    index = torch.arange(n, device=x.device)[:, None] + torch.tensor([-reach, 0, reach]).to(group)
+    inside = (index >= 0) & (index < n) & (group[index.clamp(0, n - 1)] == group[:, None])
+    padded = torch.nn.functional.pad(x, (0, 0, 0, 1))
+    return padded.index_select(0, index.where(inside, n).flatten()).view(n, -1)
 
 
 def use_gpu(gpu_id: int) -> None:

@@ -1,9 +1,7 @@
 """`ideolens_aggregator`: turns the results for a cluster's texts into one result a trait."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
-from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
@@ -11,12 +9,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..cluster import is_cluster
-from ..keys import MEMBERS_KEY, classes_by_trait
+from ..keys import MEMBERS_KEY
 from ..metrics.learned_pooling import LabelledCluster, Weights, fit_weights
 from ..metrics.pooling import LEARNED, Pooler
 from ..metrics.tally import Tally
-from ..metrics.traits import score_trait
-from .results import set_traits
+from .results import get_traits, set_traits
 from .saving import Saved
 
 
@@ -39,27 +36,10 @@ class Aggregator(Saved):
         self.pooler.weights = others | fit_weights(clusters)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        gold, predicted = defaultdict(list), defaultdict(list)
-        for example in examples:
-            if not is_cluster(example.reference):
-                continue
-            found = classes_by_trait(example.predicted.cats)
-            for trait, truth in classes_by_trait(example.reference.cats).items():
-                if any(truth.values()):
-                    scores = found.get(trait, {})
-                    gold[trait].append(max(truth, key=truth.__getitem__))
-                    predicted[trait].append(max(scores, key=scores.__getitem__, default=None))
-        by_trait = {trait: score_trait(gold[trait], predicted[trait])["macro_f1"] for trait in gold}
-        if not by_trait:
-            return {"cluster_macro_f1": None, "cluster_macro_f1_per_trait": None}
-        mean = fmean(by_trait.values())
-        return {
-            "cluster_macro_f1": mean,
-            "cluster_macro_f1_per_trait": by_trait,
-            # `spacy evaluate` shows only the keys that stock components use.
-            "cats_score": mean,
-            "cats_score_desc": "cluster macro-F1",
-        }
+        from .trait_scores import score_examples  # Every spaCy pipeline imports this module.
+
+        clusters = (example for example in examples if is_cluster(example.reference))
+        return score_examples(clusters, lambda doc: [get_traits(doc)], "cluster_macro_f1")
 
     def get_state(self) -> dict[str, Any]:
         return {"weights": {trait: asdict(own) for trait, own in self.pooler.weights.items()}}

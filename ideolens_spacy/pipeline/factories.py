@@ -26,8 +26,8 @@ tok2vec = null
 
 [spancat]
 positive_weight = [1.0, 1.0]
-rare_label_power = 0.25
-boundary_weight = 1.5
+rare_label_power = 0.15
+boundary_weight = 3.0
 
 [spancat.model]
 @architectures = "ideolens.SpanTagger.v1"

@@ -1,6 +1,7 @@
 """`ideolens_scope`: marks texts that are not political, so that the heads leave them alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 from spacy.tokens import Doc
 
 from ..cluster import member_texts, members
-from ..models.encoder import source
+from ..models.encoder import pieces, source
 from .head import in_batches
 from .results import notes
 from .saving import Saved
@@ -27,15 +28,14 @@ class Scope(Saved):
 
     def piece_shares(self, texts: Sequence[str]) -> sparse.csr_matrix:
         """Each text's distinct pieces, in rows that sum to one."""
-        tokenizer = source.tokenizer(self.encoder)
-        encodings = tokenizer.encode_batch_fast(
-            list(map(_excerpts, texts)), add_special_tokens=False
-        )
-        pieces = [set(encoding.ids) for encoding in encodings]
-        counts = np.array([len(own) for own in pieces])
-        ids = np.fromiter((piece for own in pieces for piece in own), np.int64)
+        words = list(map(_excerpts, texts))
+        by_word = iter(pieces.of_words(self.encoder, list(chain.from_iterable(words))))
+        found = [set(chain.from_iterable(islice(by_word, len(own)))) for own in words]
+        counts = np.array([len(own) for own in found])
+        ids = np.fromiter(chain.from_iterable(found), np.int64)
         rows = (np.repeat(1 / counts.clip(min=1), counts), ids, np.append(0, counts.cumsum()))
-        return sparse.csr_matrix(rows, (len(texts), tokenizer.get_vocab_size()))
+        n_pieces = source.tokenizer(self.encoder).get_vocab_size()
+        return sparse.csr_matrix(rows, (len(texts), n_pieces))
 
     def margins(self, texts: Sequence[str]) -> np.ndarray:
         """The log-odds that each text is political."""
@@ -61,12 +61,13 @@ class Scope(Saved):
         self.piece_weights, self.bias = state["piece_weights"], state["bias"]
 
 
-def _excerpts(text: str) -> str:
-    text = " ".join(text.split())
+def _excerpts(text: str) -> list[str]:
+    words = text.split()
+    text = " ".join(words)
     if len(text) <= EXCERPTS * EXCERPT:
-        return text
+        return words
     starts = np.linspace(0, len(text) - EXCERPT, EXCERPTS).astype(int)
-    return " ".join(text[start : start + EXCERPT] for start in starts)
+    return [word for start in starts for word in text[start : start + EXCERPT].split()]
 
 
 def is_political(doc: Doc, least_odds: float = 0.0) -> list[bool]:

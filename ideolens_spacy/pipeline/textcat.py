@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 from math import isnan
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,6 @@ from tqdm import tqdm
 from .. import keys
 from ..cluster import is_cluster, member_texts, members
 from ..errors import IdeoLensError
-from ..metrics.pooling import most_probable
-from ..metrics.traits import score_trait
 from ..models.losses import focal_loss
 from ..models.traits import classifier
 from ..models.traits.calibration import Calibration, fit_calibration
@@ -28,11 +25,13 @@ from ..models.traits.solver import Solver
 from .abstention import LEAST_TRUST, Abstention, trust, usual_familiarity
 from .aggregator import Aggregator
 from .evidence import evidence
-from .head import Head, gold_info
+from .head import Head
+from .languages import second_languages
 from .results import Traits, get_traits, set_traits
 from .scope import is_political
 from .trait_fitting import HeldOut, class_weights, solve
 from .trait_gold import MISSING, Gold, classes_in, codes, gold_traits
+from .trait_scores import score_examples
 
 # With this many dev texts, calibration needs no help from the solver's cross-validation.
 AMPLE_DEV = 2000
@@ -61,6 +60,7 @@ class TextCat(Head):
         self.pool_clusters, self.solver, self.abstention = pool_clusters, solver, abstention
         self.cfg: dict[str, Any] = {
             "classes": {},
+            "second_languages": {},
             "class_weights": {},
             "calibration": {},
             "familiarity": {},
@@ -86,7 +86,8 @@ class TextCat(Head):
         if lacking := [t for t, own in self.classes.items() if len(own) < 2] or not found:
             which = "any trait" if lacking is True else ", ".join(lacking)
             raise IdeoLensError(f"the training texts do not have two classes of {which}")
-        gold = Gold.of(examples, self.classes)
+        self.cfg["second_languages"] = second_languages(examples) if self.solver else {}
+        gold = self._gold(examples)
         self.cfg["class_weights"] = class_weights(gold, self.pool_clusters)
         self._unchecked_speakers = {s for s in gold.speakers if isinstance(s, str)}
 
@@ -106,17 +107,20 @@ class TextCat(Head):
                 solve(self.model, self.solver, self.classes, gold, *features, self.pool_clusters)
             ]
 
+    def _gold(self, examples: list[Example]) -> Gold:
+        return Gold.of(examples, self.classes, self.cfg["second_languages"])
+
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, np.ndarray]:
-        gold = Gold.of(list(examples), self.classes)
+        gold = self._gold(list(examples))
         average, owners = gold.units(self.pool_clusters)
         outputs = average @ scores[0]
         loss, gradient = 0.0, np.zeros_like(outputs)
         for trait, own in columns(self.classes).items():
             rows = np.flatnonzero(gold.targets[trait][owners] != MISSING)
             targets, to_logits = gold.targets[trait][owners[rows]], basis(len(self.classes[trait]))
-            by_subset = self.cfg["class_weights"][trait] if self.weight_classes else {}
+            by_group = self.cfg["class_weights"][trait] if self.weight_classes else {}
             weights = [
-                by_subset[gold.subsets[owner]][target] if gold.subsets[owner] in by_subset else 1.0
+                by_group[gold.groups[owner]][target] if gold.groups[owner] in by_group else 1.0
                 for owner, target in zip(owners[rows], targets, strict=True)
             ]
             part, d_logits = focal_loss(
@@ -183,7 +187,7 @@ class TextCat(Head):
         for batch in self.encoded((eg for eg in examples if len(eg) and gold_traits(eg)), nlp):
             outputs, counted = self.model.predict([example.predicted for example in batch])
             read = (outputs, counted.n_words, classifier.familiarity(self.model, counted))
-            parts.append(HeldOut.of(*read, Gold.of(batch, self.classes)))
+            parts.append(HeldOut.of(*read, self._gold(batch)))
         if not parts + self._cross_validated:
             return
         self._report_shared_speakers({speaker for part in parts for speaker in part.speakers})
@@ -227,31 +231,12 @@ class TextCat(Head):
         self._unchecked_speakers = set()
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        rows: dict[str, list[tuple[Any, ...]]] = {}
-        for example in examples:
-            doc = example.predicted
-            results = (
-                doc.spans[keys.MEMBERS_KEY].attrs["traits"]
-                if is_cluster(doc)
-                else [get_traits(doc)]
-            )
-            for trait, label in gold_traits(example).items():
-                subset = gold_info(example, "subset")
-                found = [(label, most_probable(r[trait]), subset) for r in results if trait in r]
-                rows.setdefault(trait, []).extend(found)
-        by_trait = {
-            t: score_trait(*zip(*own, strict=True))["macro_f1"] for t, own in rows.items() if own
-        }
-        if not by_trait:
-            return {"traits_macro_f1": None, "traits_macro_f1_per_trait": None}
-        mean = fmean(by_trait.values())
-        return {
-            "traits_macro_f1": mean,
-            "traits_macro_f1_per_trait": by_trait,
-            # `spacy evaluate` shows only the keys that stock components use.
-            "cats_score": mean,
-            "cats_score_desc": "macro-F1",
-        }
+        def results_of(doc: Doc) -> list[Traits]:
+            if is_cluster(doc):
+                return doc.spans[keys.MEMBERS_KEY].attrs["traits"]
+            return [get_traits(doc)]
+
+        return score_examples(examples, results_of, "traits_macro_f1")
 
     def get_state(self) -> dict[str, Any]:
         if not self.classes:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from spacy.util import logger
 from thinc.api import Model
 
-from ..models.traits.classifier import params, standardised
+from ..models.traits.classifier import params, set_gate, standardised
 from ..models.traits.columns import columns
-from ..models.traits.solver import Rows, Solver, whitening_of
+from ..models.traits.gate import Gate
+from ..models.traits.ridge import Features, Rows, whitening_of
+from ..models.traits.solver import Solver
 from ..models.traits.vocabulary import Counted
 from .trait_gold import MISSING, Gold, codes
 
@@ -68,32 +71,40 @@ def solve(
     model.attrs["centre"] = vectors.mean(axis=0)
     model.attrs["spread"] = (vectors.std(axis=0) + 1e-3) * np.float32(vectors.shape[1] ** 0.5)
     vectors = standardised(model, vectors)
+    gate = Gate.fit(vectors, codes(gold.groups)[gold.owners])
+    set_gate(model, gate)
+    texts = Features(counted.vectors, *gate(vectors))
     average, examples = gold.units(pool_clusters)
-    speakers, subsets = codes(gold.speakers)[examples], codes(gold.subsets)[examples]
-    ngrams, whitening = average @ counted.vectors, whitening_of(vectors)
+    features, whitening = Features(*(average @ part for part in texts)), whitening_of(texts.vectors)
+    speakers, subsets, groups = (
+        codes(own)[examples] for own in (gold.speakers, gold.subsets, gold.groups)
+    )
     outputs = np.full((len(vectors), len(model.get_param("bias"))), np.nan, np.float32)
     for trait, own in columns(classes).items():
         targets = gold.targets[trait][examples]
-        labelled = np.flatnonzero(targets != MISSING)
-        rows = Rows(ngrams, average @ vectors, targets, speakers, subsets).take(labelled)
-        solution, folds = solver(rows, len(classes[trait]), whitening)
+        rows = Rows(features, targets, speakers, subsets, groups, np.diff(average.indptr))
+        labelled = np.flatnonzero(gold.teaching(trait)[examples])
+        if unused := (targets != MISSING).sum() - len(labelled):
+            logger.warning("%s: left out %d texts of a language with only one class", trait, unused)
+        solution, folds = solver(rows.take(labelled), len(classes[trait]), whitening)
         for param, weights in zip(params(model), solution, strict=True):
             param[..., own] = weights
-        for test, fold in folds:
-            texts = average[labelled[test]].indices
-            outputs[texts, own] = fold(counted.vectors[texts], vectors[texts])
+        for fold in folds:
+            held_out = average[labelled[fold.rows]].indices
+            outputs[held_out, own] = fold(texts.take(held_out))
     return HeldOut.of(outputs, counted.n_words, np.ones_like(outputs), gold)
 
 
 def class_weights(gold: Gold, pool_clusters: bool) -> dict[str, dict[str, list[float]]]:
-    """Inverse-frequency weights, by trait and subset."""
+    """Inverse-frequency weights, by trait and group."""
     examples = gold.units(pool_clusters)[1]
-    subsets = np.array(gold.subsets)[examples]
+    groups = np.array(gold.groups)[examples]
     weights: dict[str, dict[str, list[float]]] = {}
     for trait, all_targets in gold.targets.items():
-        targets, weights[trait] = all_targets[examples], {}
-        for subset in np.unique(subsets[targets != MISSING]).tolist():
-            own = targets[(subsets == subset) & (targets != MISSING)]
+        targets, teaching, weights[trait] = all_targets[examples], gold.teaching(trait), {}
+        for group in np.unique(groups[targets != MISSING]).tolist():
+            own = targets[(groups == group) & teaching[examples]]
             counts = np.bincount(own, minlength=targets.max() + 1)
-            weights[trait][subset] = (len(own) / (counts > 0).sum() / counts.clip(min=1)).tolist()
+            share = len(own) / max((counts > 0).sum(), 1)
+            weights[trait][group] = (share / counts.clip(min=1)).tolist()
     return weights

@@ -11,6 +11,7 @@ from spacy.training import Example
 from ..cluster import members
 from ..keys import classes_by_trait
 from .head import gold_info
+from .languages import SecondLanguages, group_of, subset_of
 
 MISSING = -1
 
@@ -33,10 +34,13 @@ class Gold(NamedTuple):
     targets: dict[str, np.ndarray]  # by trait: each example's class, or MISSING
     speakers: list[Any]  # an example without one is a speaker of its own
     subsets: list[str]
+    groups: list[str]  # the subset, or one of its second languages
     owners: np.ndarray  # for each text: its example
 
     @classmethod
-    def of(cls, examples: Sequence[Example], classes: dict[str, list[str]]) -> "Gold":
+    def of(
+        cls, examples: Sequence[Example], classes: dict[str, list[str]], second: SecondLanguages
+    ) -> "Gold":
         labels = [gold_traits(example) for example in examples]
         targets = {
             trait: np.array(
@@ -45,9 +49,21 @@ class Gold(NamedTuple):
             for trait, own in classes.items()
         }
         speakers = [gold_info(example, "speaker") or id(example) for example in examples]
-        subsets = [gold_info(example, "subset") or "" for example in examples]
+        subsets = [subset_of(example) for example in examples]
+        groups = [group_of(example, second) for example in examples]
         sizes = [len(members(example.predicted)) for example in examples]
-        return cls(targets, speakers, subsets, np.repeat(np.arange(len(examples)), sizes))
+        return cls(targets, speakers, subsets, groups, np.repeat(np.arange(len(examples)), sizes))
+
+    def teaching(self, trait: str) -> np.ndarray:
+        """Which examples to learn from: not those of a language that has only one class, if
+        another language of their subset has more.
+        """
+        targets, groups, subsets = self.targets[trait], codes(self.groups), codes(self.subsets)
+        known = targets != MISSING
+        pairs = np.unique(np.stack([groups, targets])[:, known], axis=1)
+        mixed = np.bincount(pairs[0], minlength=groups.max() + 1)[groups] > 1
+        kept = known & (mixed | ~np.isin(subsets, subsets[mixed]))
+        return kept if set(targets[kept]) == set(targets[known]) else known
 
     def units(self, pool_clusters: bool) -> tuple[sparse.csr_matrix, np.ndarray]:
         """What the loss is taken over, as a matrix that averages texts, and each one's example."""

@@ -14,7 +14,7 @@ from .assemble import assemble, scope_part
 from .run import default_jobs, run_training
 from .student import distil_spans
 
-EPOCHS = 8
+EPOCHS = 10
 
 
 def make_fast(

@@ -1,4 +1,4 @@
-"""AdamW with layer-wise learning-rate decay."""
+"""AdamW with layer-wise learning-rate decay, and Muon for the matrices that a config names."""
 
 import math
 import re
@@ -10,6 +10,7 @@ from thinc.api import Optimizer, xp2torch
 from torch.optim.adamw import adamw
 
 from ..errors import IdeoLensError
+from .muon import muon_update
 
 _LAYER = re.compile(r"(?:^|\.)layers?\.(\d+)\.")
 _EMBEDDINGS = re.compile(r"(?:^|\.)embeddings\.")
@@ -20,6 +21,8 @@ class LayerwiseAdamW(Optimizer):
 
     # For embeddings that were fine-tuned before, and so must stay among the saved weights.
     freeze_embeddings = False
+    # A regular expression for the names of the matrices that Muon updates.
+    muon: str | None = None
 
     def __init__(
         self,
@@ -60,6 +63,11 @@ class LayerwiseAdamW(Optimizer):
         if self.grad_clip and norm > self.grad_clip:
             grad *= self.grad_clip / norm
         mean, variance, step = self._moments[key]
+        rate = self.learn_rate * lr_scale * self.scale(key[1])
+        if self.muon and param.ndim == 2 and re.search(self.muon, key[1]):
+            param.mul_(1 - rate * self.L2).sub_(muon_update(grad, mean), alpha=rate)
+            grad.zero_()
+            return weights, gradient
         adamw(
             params=[param],
             grads=[grad],
@@ -73,7 +81,7 @@ class LayerwiseAdamW(Optimizer):
             beta1=self.b1,
             beta2=self.b2,
             eps=self.eps,
-            lr=self.learn_rate * lr_scale * self.scale(key[1]),
+            lr=rate,
             # Biases and LayerNorm gains are not decayed.
             weight_decay=self.L2 if param.ndim > 1 else 0.0,
         )
@@ -104,9 +112,10 @@ def build_layerwise_adamw_v1(
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
     freeze_embeddings: bool = False,
+    muon: str | None = None,
 ) -> Optimizer:
     adamw = LayerwiseAdamW(learn_rate, layers, layer_decay, encoder_scale, weight_decay, grad_clip)
-    adamw.freeze_embeddings = freeze_embeddings
+    adamw.freeze_embeddings, adamw.muon = freeze_embeddings, muon
     return adamw
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ..models.encoder import source
-from ..models.traits.solver import balanced
+from ..models.encoder import pieces, source
+from ..models.traits.ridge import balanced
 from ..pipeline.scope import Scope
 from ..pipeline.trait_gold import codes
 
@@ -21,8 +21,9 @@ class Marked(NamedTuple):
 
 
 def fit_scope(scope: Scope, texts: Sequence[Marked]) -> None:
-    table = source.piece_vectors(scope.encoder).float().numpy()
-    table = table - table.mean(axis=0)
+    every_piece = np.arange(source.tokenizer(scope.encoder).get_vocab_size())
+    table = pieces.vectors(scope.encoder, every_piece).numpy()
+    table -= table.mean(axis=0)
     table /= np.linalg.norm(table, axis=1, keepdims=True)
     shares = scope.piece_shares([own.text for own in texts])
     targets = np.array([own.is_political for own in texts], dtype=int)

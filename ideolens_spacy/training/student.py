@@ -8,7 +8,7 @@ import spacy
 import torch
 from spacy.language import Language
 from spacy.training import Example
-from thinc.api import to_numpy
+from thinc.api import PyTorchShim, to_numpy
 from tqdm import tqdm
 
 from ..corpus.docbin import gold_docs
@@ -22,14 +22,16 @@ from ..pipeline.span_gold import known_labels
 from ..pipeline.spancat import SpanCat
 from ..record import Record
 from .callbacks import encoder_shims, prepare_training_v1
+from .optimizer import build_layerwise_adamw_v1
 
-HEAD = {"width": 128, "depth": 3, "dropout": 0.1, "members": 1}
+HEAD = {"width": 128, "depth": 2, "dropout": 0.1, "recurrent": False}
 BATCH_TOKENS = 2000
 LEARN_RATE = 3e-3
+HIDDEN_MATRICES = "project|compose|vectors|blocks"
 # Of the vectors' mean squared error, beside the span outputs' summed cross-entropy.
 VECTOR_WEIGHT = 3.0
 GOLD_SHARE = 0.15
-EXTRA_TEXTS, EXTRA_CHARS = 3000, 900
+EXTRA_TEXTS, EXTRA_CHARS = 5000, 900
 
 
 def distil_spans(
@@ -105,14 +107,14 @@ def _learn(student: Language, head: SpanCat, lessons: list[Lesson], epochs: int)
     network.centre.zero_()
     network.spread.fill_(1)
     widen = torch.nn.Linear(shim.network.width, lessons[0][1].shape[1], device=device)
-    modules = torch.nn.ModuleList([shim.network, network, widen])
-    optimizer = torch.optim.AdamW(modules.parameters(), LEARN_RATE, weight_decay=0.02, fused=True)
+    learners = [shim, head.model.shims[0], PyTorchShim(widen)]
+    optimizer = build_layerwise_adamw_v1(LEARN_RATE, weight_decay=0.02, muon=HIDDEN_MATRICES)
     examples, shuffler = [example for example, _, _ in lessons], random.Random(0)
     orders = (shuffler.sample(examples, len(examples)) for _ in range(epochs))
     batches = [batch for order in orders for batch in in_batches(order, BATCH_TOKENS)]
     shim.network.learns = True
     for step, batch in enumerate(tqdm(batches, "Distilling", disable=None, leave=False)):
-        optimizer.param_groups[0]["lr"] = LEARN_RATE * min((step + 1) / 50, 1 - step / len(batches))
+        optimizer.learn_rate = LEARN_RATE * min((step + 1) / 50, 1 - step / len(batches))
         docs = [example.predicted for example in batch]
         wanted_vectors, wanted = (
             torch.from_numpy(np.concatenate([by_example[id(eg)][i] for eg in batch])).to(device)
@@ -125,7 +127,6 @@ def _learn(student: Language, head: SpanCat, lessons: list[Lesson], epochs: int)
         loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted.float())
         mismatch = torch.nn.functional.mse_loss(widened.float(), wanted_vectors.float())
         (loss * logits.shape[1] + VECTOR_WEIGHT * mismatch).backward()
-        torch.nn.utils.clip_grad_norm_(modules.parameters(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
+        for learner in learners:
+            learner.finish_update(optimizer)
     shim.network.learns = False

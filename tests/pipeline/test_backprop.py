@@ -59,7 +59,7 @@ def plain_loss(nlp, model, tokenizer, rows):
         owned = [[a < t.idx + len(t) and b > t.idx for a, b in offsets] for t in doc]
         tokens = torch.stack([hidden[own].mean(dim=0) for own in owned])
         if label is not None:
-            odds = tokens.mean(dim=0) @ torch.tensor(textcat.get_param("vector_weights"))[:, 0]
+            odds = tokens.mean(dim=0) @ torch.tensor(textcat.get_param("vector_weights"))[0, :, 0]
             p = torch.sigmoid(odds if label else -odds)
             loss = loss - (1 - p) ** 2 * p.log() / len(rows)
         if span:
@@ -83,7 +83,7 @@ def test_gradients_equal_autograds(with_encoder, steady_encoder, monkeypatch, ro
     network_of_spans = nlp.add_pipe("ideolens_spancat", config=spans).model
     nlp.initialize(lambda: [example(nlp, *row) for row in ROWS])
     textcat.model.set_param(
-        "vector_weights", np.random.default_rng(0).normal(size=(32, 1)).astype("f")
+        "vector_weights", np.random.default_rng(0).normal(size=(1, 32, 1)).astype("f")
     )
 
     losses = nlp.update([example(nlp, *row) for row in rows], sgd=False)

@@ -40,7 +40,7 @@ def one_step(encoder, trainable, optimizer):
     rows = {"Tax the rich": "side:left", "Defend the border": "side:right"}
     examples = [Example.from_dict(nlp.make_doc(t), {"cats": {cat: 1}}) for t, cat in rows.items()]
     nlp.initialize(lambda: examples)
-    head.get_param("vector_weights")[:, 0] = np.linspace(-1, 1, 32)
+    head.get_param("vector_weights")[0, :, 0] = np.linspace(-1, 1, 32)
     parameters = dict(encoder_shims(nlp)[0].network.named_parameters())
     before = {name: parameter.detach().clone() for name, parameter in parameters.items()}
     nlp.update(examples, sgd=False)
@@ -84,3 +84,18 @@ def test_a_decay_that_matches_no_layers_fails(tiny_encoder, trainable, settings,
 def test_divergence_is_not_saved_as_weights():
     with pytest.raises(IdeoLensError, match="diverged"):
         build_layerwise_adamw_v1(0.1)((0, "W"), np.ones(2, "f"), np.array([1, np.nan], "f"))
+
+
+@pytest.mark.parametrize("shape", [(8, 24), (24, 8)])
+def test_the_matrices_named_for_muon_move_as_in_torch(shape):
+    torch.manual_seed(0)
+    start = torch.randn(shape)
+    found, other, expected = start.clone(), start.clone(), start.clone().requires_grad_()
+    ours = build_layerwise_adamw_v1(0.01, weight_decay=0.5, grad_clip=0, muon="hidden")
+    theirs = torch.optim.Muon([expected], 0.01, 0.5, adjust_lr_fn="match_rms_adamw")
+    for _ in range(5):
+        expected.grad = torch.randn(shape)
+        ours((0, "hidden.weight"), found.numpy(), expected.grad.numpy().copy())
+        ours((0, "output.weight"), other.numpy(), expected.grad.numpy().copy())
+        theirs.step()
+    assert (found - expected).abs().max() < 1e-3 < 1e-2 < (other - expected).abs().max()

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from ...cache import cached_bytes
-from . import int8, windows
+from . import int8, pieces, windows
 
 BATCH_PIECES = 512
 ISA_CAPS = ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")
@@ -55,9 +55,9 @@ class _FromVectors(torch.nn.Module):
 
 class CompiledEncoder:
     def __init__(
-        self, identity: str, load_quantised: Callable[[], torch.nn.Module], table: torch.Tensor
+        self, name: str, identity: str, load_quantised: Callable[[], torch.nn.Module]
     ) -> None:
-        self._table = table.float().numpy()
+        self._name = name
         with _openvino() as ov:
             core = ov.Core()
             # One stream a core: no thread ever waits for another.
@@ -69,11 +69,11 @@ class CompiledEncoder:
                 "ENABLE_CPU_PINNING": False,
             }
             processor = [
-                core.get_property("CPU", name)
-                for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+                core.get_property("CPU", key)
+                for key in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
             ]
             # A cap on the instruction set does not show in those, but changes what can run.
-            processor += [os.environ[name] for name in ISA_CAPS if name in os.environ]
+            processor += [os.environ[cap] for cap in ISA_CAPS if cap in os.environ]
             key = (identity, ov.get_version(), processor, int8.SMOOTHING, int8.WEIGHT_LIMIT)
 
             def build() -> bytes:
@@ -95,8 +95,9 @@ class CompiledEncoder:
         self._queue.set_callback(collect)
         # Only windows of one length share a batch, so the graph needs no padding and no mask.
         for batch in windows.batches([len(row) for row in ids], BATCH_PIECES, max_padding=0):
-            vectors = self._table[np.stack([ids[index] for index in batch])]
-            self._queue.start_async([vectors], batch)
+            rows = np.stack([ids[index] for index in batch])
+            vectors = pieces.vectors(self._name, rows.ravel()).numpy()
+            self._queue.start_async([vectors.reshape(*rows.shape, -1)], batch)
         self._queue.wait_all()
         return hidden
 

@@ -18,7 +18,7 @@ from thinc.api import Model, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Ragged
 from transformers.utils.generic import ModelOutput
 
-from ...cluster import is_cluster, member_texts, members
+from ...cluster import is_cluster, member_texts, members, text_index
 from ...errors import IdeoLensError
 from ...tokens import token_offsets
 from . import source, windows
@@ -47,6 +47,14 @@ class EncoderShim(PyTorchShim):
     def __init__(
         self, network: Network, windowing: windows.Windowing, output: Output, rewrite: Rewrite
     ) -> None:
+        if rewrite and output != "first":
+            raise ValueError(
+                f"output is {output!r}; rewriting moves offsets, so it must be 'first'"
+            )
+        if windowing.sample and output == "tokens":
+            raise ValueError(
+                "output is 'tokens', which needs every window; set train_windows to null"
+            )
         kind = type(network)
         super().__init__(network, serialize_model=kind.to_bytes, deserialize_model=kind.from_bytes)
         self.network, self.windowing, self.output = network, windowing, output
@@ -117,14 +125,7 @@ def _token_vectors(
     return torch.nn.functional.embedding_bag(index, vectors, starts, mode="mean")
 
 
-def build_encoder(
-    network: Network, windowing: windows.Windowing, output: Output, rewrite: Rewrite = None
-) -> Model:
-    if rewrite and output != "first":
-        raise ValueError(f"output is {output!r}; rewriting moves offsets, so it must be 'first'")
-    if windowing.sample and output == "tokens":
-        raise ValueError("output is 'tokens', which needs every window; set train_windows to null")
-    shim = EncoderShim(network, windowing, output, rewrite)
+def build_encoder(shim: EncoderShim) -> Model:
     return Model("ideolens-encoder", _forward, init=_init, dims={"nO": None}, shims=[shim])
 
 
@@ -170,10 +171,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[EncodedBatc
 def _doc_data(doc: Doc, rows: Any, output: Output) -> TransformerData:
     if not len(doc):
         return TransformerData.empty()
-    index = np.arange(len(doc))
-    if output != "tokens":
-        starts = [member.start for member in members(doc)]
-        index = (np.searchsorted(starts, index, side="right") - 1).clip(min=0)
+    index = np.arange(len(doc)) if output == "tokens" else text_index([doc])
     arrays: Any = index.astype("i"), np.ones(len(doc), dtype="i")
     align = Ragged(*arrays)
     return TransformerData(WordpieceBatch.empty(), ModelOutput(last_hidden_state=rows[None]), align)

@@ -136,7 +136,7 @@ class TransformerNetwork(Network):
         # By process, because a forked child inherits the runtime without its threads.
         if os.getpid() not in self._compiled:
             self._compiled[os.getpid()] = compiled.CompiledEncoder(
-                self.identity, self._quantised_model, source.piece_vectors(self.name)
+                self.name, self.identity, self._quantised_model
             )
         return self._compiled[os.getpid()]
 

@@ -8,7 +8,6 @@ from typing import Any
 import srsly
 import torch
 from huggingface_hub import snapshot_download, try_to_load_from_cache
-from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from ...cache import cached_bytes
@@ -93,14 +92,6 @@ def tokenizer(name: str) -> Tokenizer:
     # A literal "</s>" in a user's text is text.
     loaded.encode_special_tokens = True
     return loaded
-
-
-@cache
-def piece_vectors(name: str) -> torch.Tensor:
-    """The embedding table, memory-mapped, so only the rows in use are ever read."""
-    with safe_open(locate(name) / WEIGHTS, framework="pt") as weights:
-        keys = weights.keys()
-        return weights.get_tensor(next(k for k in keys if k.endswith("word_embeddings.weight")))
 
 
 def cut_config(name: str, layers: int | None) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 from spacy import attrs
 from spacy.tokens import Doc
 
-from ...cluster import members
+from ...cluster import text_index
 from ...tokens import text_of, token_offsets
 from ..characters import NEWLINE, SENTENCE_ENDS, code_points
 
@@ -52,16 +52,15 @@ def lay_out(docs: list[Doc]) -> Layout:
     values = np.concatenate([doc.to_array(flags).reshape(-1, len(flags)) for doc in docs])
     is_space, is_punct, is_upper, is_quote, spaced = values.T > 0
     index, is_word = np.arange(len(offsets)), ~is_space & ~is_punct
-    firsts = zip(docs, starts_of(sizes), strict=False)
-    starts = np.array([first + member.start for doc, first in firsts for member in members(doc)])
-    text = (np.searchsorted(starts, index, side="right") - 1).clip(min=0)
+    text = text_index(docs)
+    in_text = index - np.searchsorted(text, text)
 
     lines = np.concatenate([[0], (chars == NEWLINE).cumsum()])
     ends_line = lines[offsets[:, 1]] > lines[offsets[:, 0]]
     last = chars[offsets[:, 1] - 1]
     stops = np.isin(last, SENTENCE_ENDS) & is_punct
     # A full stop ends its sentence only after any closing marks.
-    latest_word = np.maximum.accumulate(np.where(is_word | (index == starts[text]), index, -1))
+    latest_word = np.maximum.accumulate(np.where(is_word | (in_text == 0), index, -1))
     latest_stop = np.maximum.accumulate(np.where(stops, index, -1))
     ends = (latest_stop >= latest_word) & (spaced | (last > 0x3000))
     opens_line = np.concatenate([[True], ends_line[:-1] | (text[1:] != text[:-1])])
@@ -80,7 +79,7 @@ def lay_out(docs: list[Doc]) -> Layout:
         before > 0,
         np.log1p(before),
         np.log1p(total),
-        1 / np.sqrt(1 + index - starts[text]),
+        1 / np.sqrt(1 + in_text),
     ]
     features = np.stack(surface, axis=1, dtype=np.float32)
     return Layout(offsets, text, opens_line.cumsum() - 1, opens.cumsum() - 1, is_word, features)

@@ -1,4 +1,6 @@
-"""The span head: token vectors to per-token logits, through dilated convolutions."""
+"""The span head: token vectors to per-token logits, through an LSTM and dilated convolutions."""
+
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -6,6 +8,41 @@ from torch import nn
 
 from ..torch_support import mixed_precision, with_neighbours
 from .layout import N_SURFACE, Layout
+
+# The LSTM reads a text in runs of this many tokens, side by side, which is far quicker than whole.
+RUN = 64
+# A text's mean vector is taken as if it had this many more tokens of zeros.
+MEAN_PRIOR = 30
+
+
+class Shape(NamedTuple):
+    width: int
+    depth: int
+    dropout: float
+    recurrent: bool
+    members: int
+    centred_members: int
+
+
+class _Groups(NamedTuple):
+    text: torch.Tensor  # for each token
+    sentence: torch.Tensor  # for each token
+    owner: torch.Tensor  # for each sentence: its text
+
+
+class _Recurrent(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(width, width // 2, batch_first=True, bidirectional=True)
+
+    def forward(self, x: torch.Tensor, text: torch.Tensor, shift: int) -> torch.Tensor:
+        """Each text starts `shift` tokens into a run of its own."""
+        sizes = torch.bincount(text)
+        padding = (sizes > 0) * (shift + (-sizes - shift) % RUN)
+        place = torch.arange(len(x), device=x.device) + (padding.cumsum(0) - padding)[text] + shift
+        runs = x.new_zeros(len(x) + int(padding.sum()), x.shape[1]).index_copy(0, place, x)
+        read = self.lstm(runs.view(-1, RUN, x.shape[1]))[0]
+        return x + read.reshape(-1, x.shape[1]).index_select(0, place)
 
 
 class _Block(nn.Module):
@@ -19,9 +56,8 @@ class _Block(nn.Module):
         self.sentences = nn.Linear(3 * width, width, bias=False)
         self.output = nn.Linear(width, width)
 
-    def forward(
-        self, x: torch.Tensor, text: torch.Tensor, sentence: torch.Tensor, owner: torch.Tensor
-    ) -> torch.Tensor:
+    def forward(self, x: torch.Tensor, groups: _Groups) -> torch.Tensor:
+        text, sentence, owner = groups
         normed = self.norm(x).to(x.dtype)
         sums = torch.zeros(len(owner), x.shape[1], device=x.device)
         means = sums.index_add(0, sentence, normed.float()) / torch.bincount(sentence)[:, None]
@@ -41,43 +77,45 @@ def _drop(x: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
 class _Member(nn.Module):
     """With `depth` 0, it is dropout and one linear layer."""
 
-    def __init__(self, n_in: int, n_out: int, width: int, depth: int, dropout: float) -> None:
+    def __init__(self, n_in: int, n_out: int, shape: Shape) -> None:
         super().__init__()
-        self.dropout = dropout
-        self.blocks = nn.ModuleList(_Block(width, 2**i, dropout) for i in range(depth))
+        width, depth, self.dropout = shape.width, shape.depth, shape.dropout
+        self.recurrent = _Recurrent(width) if depth and shape.recurrent else None
+        self.blocks = nn.ModuleList(_Block(width, 2**i, shape.dropout) for i in range(depth))
         if depth:
             self.vectors = nn.Linear(n_in, width)
             self.surface = nn.Linear(N_SURFACE, width, bias=False)
             self.norm = nn.LayerNorm(width)
         self.output = nn.Linear(width if depth else n_in, n_out)
 
-    def forward(
-        self, x: torch.Tensor, surface: torch.Tensor, *groups: torch.Tensor
-    ) -> torch.Tensor:
+    def forward(self, x: torch.Tensor, surface: torch.Tensor, groups: _Groups) -> torch.Tensor:
         x = _drop(x, self.dropout, self.training)
         if self.blocks:
             x = nn.functional.gelu(self.vectors(x)) + self.surface(surface)
+            if self.recurrent:
+                noisy = self.training and self.dropout
+                x = self.recurrent(x, groups.text, int(torch.randint(RUN, ())) if noisy else 0)
             for block in self.blocks:
-                x = block(x, *groups)
+                x = block(x, groups)
             x = self.norm(x)
         return self.output(x)
 
 
 class SpanNetwork(nn.Module):
-    """Independent heads on the same vectors. Their mean is steadier than any one of them."""
+    """Independent heads on the same vectors. Their mean is steadier than any one of them.
+
+    Centred members read each vector less its text's mean, which hides the language and topic.
+    """
 
     centre: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(
-        self, n_in: int, n_out: int, width: int, depth: int, dropout: float, members: int
-    ) -> None:
+    def __init__(self, n_in: int, n_out: int, shape: Shape) -> None:
         super().__init__()
         self.register_buffer("centre", torch.zeros(n_in))
         self.register_buffer("spread", torch.ones(n_in))
-        self.members = nn.ModuleList(
-            _Member(n_in, n_out, width, depth, dropout) for _ in range(members)
-        )
+        self.members = nn.ModuleList(_Member(n_in, n_out, shape) for _ in range(shape.members))
+        self.n_centred = shape.centred_members
 
     @torch.no_grad()
     def start_from(self, sample: np.ndarray, logits: np.ndarray) -> None:
@@ -91,11 +129,22 @@ class SpanNetwork(nn.Module):
     def forward(self, vectors: torch.Tensor, layout: Layout) -> torch.Tensor:
         """Logits, as members x tokens x outputs."""
         sentence_text = layout.text[layout.sentence_bounds[:-1]]
-        arrays = (layout.surface, layout.text, layout.sentence, sentence_text)
-        others = [torch.from_numpy(array).to(vectors.device) for array in arrays]
-        x = (vectors - self.centre) / self.spread
+        arrays = (layout.surface, layout.is_word, layout.text, layout.sentence, sentence_text)
+        surface, is_word, *rest = (torch.from_numpy(array).to(vectors.device) for array in arrays)
+        groups, x = _Groups(*rest), (vectors - self.centre) / self.spread
+        centred = _centred(x, groups.text, is_word) if self.n_centred else x
         # On a CPU, bf16 would make a score depend on its batch, so only training uses it.
         with mixed_precision(x.device, self.training or x.is_cuda):
             if torch.is_autocast_enabled(x.device.type):
-                x = x.bfloat16()
-            return torch.stack([member(x, *others) for member in self.members]).float()
+                x, centred = x.bfloat16(), centred.bfloat16()
+            logits = [
+                member(centred if i < self.n_centred else x, surface, groups)
+                for i, member in enumerate(self.members)
+            ]
+        return torch.stack(logits).float()
+
+
+def _centred(x: torch.Tensor, text: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
+    counts = torch.bincount(text, is_word.float())[:, None] + MEAN_PRIOR
+    sums = x.new_zeros(len(counts), x.shape[1]).index_add(0, text[is_word], x[is_word])
+    return x - (sums / counts).index_select(0, text)

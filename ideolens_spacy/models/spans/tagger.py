@@ -1,7 +1,6 @@
 """The Thinc model of `ideolens_spancat`: Docs to logits, one row a token."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,18 +9,15 @@ from spacy.tokens import Doc
 from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 
 from .layout import Layout, lay_out, starts_of
-from .network import SpanNetwork
+from .network import Shape, SpanNetwork
 
 
-def build_tagger(tok2vec: Model, width: int, depth: int, dropout: float, members: int) -> Model:
-    if depth < 0 or members < 1:
-        raise ValueError(f"depth is {depth} and members {members}; they must be at least 0 and 1")
-    make = partial(SpanNetwork, width=width, depth=depth, dropout=dropout, members=members)
-    return Model("ideolens-spans", _forward, layers=[tok2vec], attrs={"make_network": make})
+def build_tagger(tok2vec: Model, shape: Shape) -> Model:
+    return Model("ideolens-spans", _forward, layers=[tok2vec], attrs={"shape": shape})
 
 
 def new_network(model: Model, n_in: int, n_out: int) -> SpanNetwork:
-    network = model.attrs["make_network"](n_in, n_out)
+    network = SpanNetwork(n_in, n_out, model.attrs["shape"])
     model.shims[:] = [PyTorchShim(network)]
     return network
 

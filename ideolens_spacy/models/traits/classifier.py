@@ -11,6 +11,7 @@ from thinc.api import Model, NumpyOps, to_numpy
 from ...cluster import member_texts, members
 from ...tokens import text_of
 from . import ngrams
+from .gate import Gate, gated, gated_gradient
 from .vocabulary import Counted, Vocabulary
 
 PARAMS = ("ngram_weights", "vector_weights", "bias")
@@ -22,7 +23,7 @@ def build_classifier(tok2vec: Model | None, vocabulary: Vocabulary, dropout: flo
         _forward,
         layers=[tok2vec] if tok2vec else [],
         params=dict.fromkeys(PARAMS),
-        attrs={"vocabulary": vocabulary, "dropout": dropout, "centre": None, "spread": None},
+        attrs={"vocabulary": vocabulary, "dropout": dropout},
         ops=NumpyOps(),  # Sparse and small: a GPU would not help.
     )
 
@@ -75,17 +76,21 @@ def _forward(
     vectors, backprop_vectors = text_vectors(model, docs, is_train)
     rate = model.attrs["dropout"] if is_train else 0.0
     kept: Any = model.ops.get_dropout_mask(vectors.shape, rate) if rate else np.float32(1)
-    vectors = standardised(model, vectors) * kept
+    shares, vectors = model.attrs["gate"](standardised(model, vectors))
+    vectors *= kept
     ngram_weights, vector_weights, bias = params(model)
 
     def backprop(d_outputs: np.ndarray) -> list[Doc]:
-        gradients = (counted.vectors.T @ d_outputs, vectors.T @ d_outputs, d_outputs.sum(axis=0))
+        d_vector_weights = gated_gradient(shares, vectors, d_outputs)
+        gradients: Any = (counted.vectors.T @ d_outputs, d_vector_weights, d_outputs.sum(axis=0))
         for name, gradient in zip(PARAMS, gradients, strict=True):
             model.inc_grad(name, model.ops.as_contig(gradient))
-        backprop_vectors(d_outputs @ vector_weights.T * kept / model.attrs["spread"])
+        # The gate is taken as fixed.
+        d_vectors = gated(shares, d_outputs, vector_weights.swapaxes(1, 2))
+        backprop_vectors(d_vectors * kept / model.attrs["spread"])
         return []
 
-    outputs = counted.vectors @ ngram_weights + vectors @ vector_weights + bias
+    outputs = counted.vectors @ ngram_weights + gated(shares, vectors, vector_weights) + bias
     return (outputs, counted), backprop
 
 
@@ -114,18 +119,27 @@ def token_outputs(model: Model, doc: Doc, offsets: np.ndarray) -> np.ndarray:
         np.add.at(parts, tokens[first_words[sizes > i] + i], shares[sizes > i])
     if model.layers and len(rows := to_numpy(model.layers[0].predict([doc])[0])) == len(doc):
         read = rows.any(axis=1)
-        parts[read] += standardised(model, rows[read]) @ vector_weights / max(read.sum(), 1)
+        vectors, count = standardised(model, rows[read]), max(int(read.sum()), 1)
+        mean = vectors.sum(axis=0, keepdims=True) / count
+        in_groups, centred = model.attrs["gate"](mean)
+        parts[read] += gated(in_groups, vectors - (mean - centred), vector_weights) / count
     return parts
 
 
 def allocate(model: Model, docs: list[Doc], n_outputs: int) -> None:
     width = model.layers[0].initialize(X=docs).get_dim("nO") if model.layers else 0
     model.attrs["centre"], model.attrs["spread"] = np.zeros(width, "f"), np.ones(width, "f")
-    shapes = [(len(model.attrs["vocabulary"].hashes), n_outputs), (width, n_outputs), (n_outputs,)]
-    for name, shape in zip(PARAMS, shapes, strict=True):
-        model.set_param(name, model.ops.alloc_f(shape))
+    n_ngrams = len(model.attrs["vocabulary"].hashes)
+    model.set_param("ngram_weights", model.ops.alloc2f(n_ngrams, n_outputs))
+    model.set_param("bias", model.ops.alloc1f(n_outputs))
+    set_gate(model, Gate.single(width))
+
+
+def set_gate(model: Model, gate: Gate) -> None:
+    model.attrs["gate"], shape = gate, (*gate.centres.shape, len(model.get_param("bias")))
     # At a fine-tuning rate, a head of zeros would take thousands of steps to pass on any change.
-    params(model)[1][:] = np.random.normal(0, 0.02, shapes[1])
+    start: Any = np.random.normal(0, 0.02, shape).astype("f")
+    model.set_param("vector_weights", start)
 
 
 def round_weights(model: Model) -> None:
@@ -145,6 +159,7 @@ def get_state(model: Model) -> dict[str, Any]:
         "bias": bias,
         "centre": model.attrs["centre"],
         "spread": model.attrs["spread"],
+        "gate": list(model.attrs["gate"]),
     }
 
 
@@ -153,6 +168,7 @@ def set_state(model: Model, state: dict[str, Any]) -> None:
     vocabulary.hashes = _by_value(state["gaps"], np.uint32).cumsum(dtype=np.uint32)
     vocabulary.rarity = state["rarity"]
     model.attrs["centre"], model.attrs["spread"] = state["centre"], state["spread"]
+    model.attrs["gate"] = Gate(*state["gate"])
     weights: dict[str, Any] = state | {
         "ngram_weights": _by_value(state["ngram_weights"], np.float16)
     }

@@ -10,6 +10,7 @@ from scipy import sparse
 from . import ngrams
 
 CHUNK = 500  # texts
+LEAST_SPEAKERS = 2
 
 
 class Counted(NamedTuple):
@@ -41,7 +42,7 @@ class Vocabulary:
         n_texts = np.unique(hashes, return_counts=True)[1]
         hashes = ngrams.distinct(hashes, np.concatenate(by_speaker))[0]
         hashes, n_speakers = np.unique(hashes, return_counts=True)
-        least = 2 if speakers.max() >= 10 else 1
+        least = LEAST_SPEAKERS if speakers.max() >= 10 else 1
         while (n_speakers >= least).sum() > self.max_ngrams:
             least += 1
         self.hashes = hashes[n_speakers >= least]

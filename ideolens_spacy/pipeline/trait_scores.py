@@ -1,0 +1,34 @@
+"""Trait scores, in the form that `spacy train` and `spacy evaluate` take."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from statistics import fmean
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..metrics.pooling import most_probable
+from ..metrics.traits import score_trait
+from .languages import subset_of
+from .results import Traits
+from .trait_gold import gold_traits
+
+
+def score_examples(
+    examples: Iterable[Example], results_of: Callable[[Doc], list[Traits]], key: str
+) -> dict[str, Any]:
+    """Macro-F1 under `key`. Each of a Doc's results is held against its gold classes."""
+    rows = defaultdict(list)
+    for example in examples:
+        results, subset = results_of(example.predicted), subset_of(example)
+        for trait, label in gold_traits(example).items():
+            for result in results:
+                if trait in result:
+                    rows[trait].append((label, most_probable(result[trait]), subset))
+    by_trait = {t: score_trait(*zip(*own, strict=True))["macro_f1"] for t, own in rows.items()}
+    if not by_trait:
+        return {key: None, f"{key}_per_trait": None}
+    mean = fmean(by_trait.values())
+    # `spacy evaluate` shows only the keys that stock components use.
+    return {key: mean, f"{key}_per_trait": by_trait, "cats_score": mean, "cats_score_desc": key}
