@@ -143,7 +143,15 @@ def tweets(data, work):
     report_labels("authors", [doc._.traits["orientation"] for doc in docs], [s[0] for s in sides])
 
 
+def precision(data, work):
+    """The bundled traits in int8 and in fp32, which is too slow for all of dev."""
+    records = random.Random(0).sample(read(*sorted((data / "speeches").glob("*-dev.*"))), 300)
+    for name in ("auto", "fp32"):
+        setting = {"components.transformer.model.precision": name}
+        row(name, macro_f1(load(exclude=["ideolens_spancat"], config=setting), records))
+
+
 if __name__ == "__main__":
-    every = {run.__name__: run for run in (heads, splits, strategies, left_out, tweets)}
+    every = {run.__name__: run for run in (heads, splits, strategies, left_out, tweets, precision)}
     for name in sys.argv[3:] or every:
         every[name](*map(Path, sys.argv[1:3]))

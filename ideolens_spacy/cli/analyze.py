@@ -1,5 +1,6 @@
 """`ideolens analyze`: one result a text."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stdout
@@ -67,6 +68,7 @@ def analyze(
         "gpu_id": gpu_id,
     }
     analyzer = Analyzer(**settings)
+    gc.freeze()  # Else every full collection walks all that torch and spaCy have imported.
     stdout = sys.stdout
     with ExitStack() as stack:
         runner: Runner = partial(run_here, analyzer)

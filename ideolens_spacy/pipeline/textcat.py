@@ -67,6 +67,7 @@ class TextCat(Head):
         }
         self.explain = False
         self._cross_validated: list[HeldOut] = []
+        self._offsets: dict[str, np.ndarray] = {}
         self._unchecked_speakers: set[Any] = set()
 
     @property
@@ -103,9 +104,10 @@ class TextCat(Head):
                 for batch in self.encoded(progress, nlp, is_train=True)
             ]
             features = (vocabulary.count(texts), np.concatenate(vectors))
-            self._cross_validated = [
-                solve(self.model, self.solver, self.classes, gold, *features, self.pool_clusters)
-            ]
+            held_out, self._offsets = solve(
+                self.model, self.solver, self.classes, gold, *features, self.pool_clusters
+            )
+            self._cross_validated = [held_out]
 
     def _gold(self, examples: list[Example]) -> Gold:
         return Gold.of(examples, self.classes, self.cfg["second_languages"])
@@ -114,6 +116,9 @@ class TextCat(Head):
         gold = self._gold(list(examples))
         average, owners = gold.units(self.pool_clusters)
         outputs = average @ scores[0]
+        # The offsets are for new speakers. If the loss saw them, training would undo them.
+        for row, owner in enumerate(owners):
+            outputs[row] -= self._offsets.get(gold.groups[owner], 0)
         loss, gradient = 0.0, np.zeros_like(outputs)
         for trait, own in columns(self.classes).items():
             rows = np.flatnonzero(gold.targets[trait][owners] != MISSING)

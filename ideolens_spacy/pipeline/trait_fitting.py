@@ -66,8 +66,8 @@ def solve(
     counted: Counted,
     vectors: np.ndarray,
     pool_clusters: bool,
-) -> HeldOut:
-    """Set the model's weights, and return its cross-validated outputs."""
+) -> tuple[HeldOut, dict[str, np.ndarray]]:
+    """Set the model's weights, and return its cross-validated outputs and each group's offsets."""
     model.attrs["centre"] = vectors.mean(axis=0)
     model.attrs["spread"] = (vectors.std(axis=0) + 1e-3) * np.float32(vectors.shape[1] ** 0.5)
     vectors = standardised(model, vectors)
@@ -80,19 +80,22 @@ def solve(
         codes(own)[examples] for own in (gold.speakers, gold.subsets, gold.groups)
     )
     outputs = np.full((len(vectors), len(model.get_param("bias"))), np.nan, np.float32)
+    offsets = {group: np.zeros(outputs.shape[1], np.float32) for group in gold.groups}
     for trait, own in columns(classes).items():
         targets = gold.targets[trait][examples]
         rows = Rows(features, targets, speakers, subsets, groups, np.diff(average.indptr))
         labelled = np.flatnonzero(gold.teaching(trait)[examples])
         if unused := (targets != MISSING).sum() - len(labelled):
             logger.warning("%s: left out %d texts of a language with only one class", trait, unused)
-        solution, folds = solver(rows.take(labelled), len(classes[trait]), whitening)
-        for param, weights in zip(params(model), solution, strict=True):
+        solution = solver(rows.take(labelled), len(classes[trait]), whitening)
+        for param, weights in zip(params(model), solution.model, strict=True):
             param[..., own] = weights
-        for fold in folds:
+        for example, offset in zip(examples[labelled], solution.offsets, strict=True):
+            offsets[gold.groups[example]][own] = offset
+        for fold in solution.folds:
             held_out = average[labelled[fold.rows]].indices
             outputs[held_out, own] = fold(texts.take(held_out))
-    return HeldOut.of(outputs, counted.n_words, np.ones_like(outputs), gold)
+    return HeldOut.of(outputs, counted.n_words, np.ones_like(outputs), gold), offsets
 
 
 def class_weights(gold: Gold, pool_clusters: bool) -> dict[str, dict[str, list[float]]]:

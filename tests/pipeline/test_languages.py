@@ -34,7 +34,7 @@ def trained_on(nlp, german_left, **config):
     nlp.add_pipe("ideolens_textcat", config=config)
     nlp.initialize(lambda: examples)
     optimizer = build_layerwise_adamw_v1(0.001)
-    for _ in range(5):
+    for _ in range(40):
         nlp.update(chooser.sample(examples, 128), sgd=optimizer)
     return nlp
 
@@ -68,3 +68,16 @@ def test_a_gated_model_is_saved_whole_and_its_evidence_adds_up(with_encoder):
     for doc, expected in zip(docs, logits, strict=True):
         parts = classifier.token_outputs(model, doc, token_offsets(doc))
         np.testing.assert_allclose(parts.sum(axis=0) + model.get_param("bias"), expected, atol=1e-3)
+
+
+def test_the_loss_does_not_see_the_offsets_for_new_speakers():
+    """Else it would find right-wing German too near chance, and learn the language again."""
+    nlp, chooser = trained_on(spacy.blank("xx"), 16), random.Random(1)
+    textcat, gradients = nlp.get_pipe("ideolens_textcat"), {}
+    for side in ("left", "right"):
+        doc = nlp.make_doc(speech(chooser, "de"))
+        example = Example.from_dict(doc, {"cats": {f"side:{side}": 1}})
+        example.reference.user_data[GOLD_KEY] = {"subset": "xx"}
+        gradients[side] = abs(textcat.get_loss([example], [np.zeros((1, 1), "f")])[1].item())
+    # At even odds, only the class weights would tell the two apart.
+    assert gradients["left"] / gradients["right"] > 3 * 140 / 16

@@ -62,9 +62,9 @@ def propose(inside: np.ndarray, layout: Layout) -> Spans:
     found.append(Spans(bounds[sentence], bounds[sentence + 1], found[0].label))
     spans = trimmed(Spans(*map(np.concatenate, zip(*found, strict=True))), layout.is_word)
     shape = (inside.shape[1], len(inside) + 1, len(inside) + 1)
-    label, start, end = np.unravel_index(
-        np.unique(np.ravel_multi_index((spans.label, spans.start, spans.end), shape)), shape
-    )
+    flat = np.sort(np.ravel_multi_index((spans.label, spans.start, spans.end), shape))
+    # Several times quicker than `np.unique`, which hashes.
+    label, start, end = np.unravel_index(flat[np.diff(flat, prepend=-1) > 0], shape)
     return Spans(start, end, label)
 
 

@@ -28,14 +28,19 @@ class Fold(NamedTuple):
         return self.model(features._replace(ngrams=scaled))
 
 
+class Solution(NamedTuple):
+    model: Linear
+    folds: list[Fold]
+    # Rows x outputs: the part of the model's output that is meant for new speakers alone.
+    offsets: np.ndarray
+
+
 @dataclass(frozen=True)
 class Solver:
     ridge: Ridge
     folds: int
 
-    def __call__(
-        self, rows: Rows, n_classes: int, whitening: np.ndarray
-    ) -> tuple[Linear, list[Fold]]:
+    def __call__(self, rows: Rows, n_classes: int, whitening: np.ndarray) -> Solution:
         model, folds = self.ridge(rows, n_classes, whitening), []
         margins = np.zeros((len(rows.targets), len(model.bias)))
         needed = _n_speakers(rows).clip(max=LEAST_SPEAKERS)
@@ -45,7 +50,7 @@ class Solver:
             folds.append(Fold(test, self.ridge(others, n_classes, whitening), known))
             margins[test] = folds[-1](rows.features.take(test))
         if not folds:
-            return model, []
+            return Solution(model, [], margins)
         slope, offsets = _slope_and_offsets(margins, rows, n_classes)
         shift = _as_linear(offsets[rows.groups], rows)
 
@@ -54,7 +59,8 @@ class Solver:
                 *((slope * a + b).astype("f") for a, b in zip(linear, shift, strict=True))
             )
 
-        return in_logits(model), [fold._replace(model=in_logits(fold.model)) for fold in folds]
+        folds = [fold._replace(model=in_logits(fold.model)) for fold in folds]
+        return Solution(in_logits(model), folds, offsets[rows.groups])
 
     def _split(self, rows: Rows) -> list[tuple[np.ndarray, np.ndarray]]:
         """Each class's speakers are dealt out in turn, most talkative first."""
