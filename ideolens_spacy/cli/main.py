@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -59,6 +60,9 @@ def _about(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in SystemExit. A fault that the user can put right is one line."""
+    # torch keeps a CPU kernel for each of the last 1,024 batch shapes, and ours seldom repeat.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a text's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # By default, collecting takes a tenth of the fast pipeline's time.
