@@ -1,6 +1,5 @@
 """`ideolens analyze`: one result a text."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stdout
@@ -68,7 +67,6 @@ def analyze(
         "gpu_id": gpu_id,
     }
     analyzer = Analyzer(**settings)
-    gc.freeze()  # Else every full collection walks all that torch and spaCy have imported.
     stdout = sys.stdout
     with ExitStack() as stack:
         runner: Runner = partial(run_here, analyzer)
