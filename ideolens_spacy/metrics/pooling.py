@@ -79,7 +79,7 @@ class Pooler:
 
 def _texts_bear_out(tally: Tally, trait: str, top: int, second: int) -> bool:
     """`learned` magnifies a faint lean, which in a new genre can be the model's and not the
-    author's. So the texts must lean that way themselves, and so must any that have a label.
+    author's. So the texts must lean that way themselves, as must most that have a label.
     """
     mean, classes = tally.layout.mean(tally.sums, trait), tally.layout.classes[trait]
     labels = tally.labels[trait]

@@ -50,7 +50,7 @@ class Solver:
             folds.append(Fold(test, self.ridge(others, n_classes, whitening), known))
             margins[test] = folds[-1](rows.features.take(test))
         if not folds:
-            return Solution(model, [], margins)
+            return Solution(model, [], np.zeros_like(margins))
         slope, offsets = _slope_and_offsets(margins, rows, n_classes)
         shift = _as_linear(offsets[rows.groups], rows)
 
